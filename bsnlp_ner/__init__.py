@@ -1,0 +1,1 @@
+"""Names in Slavic-language text: found, put in their base form and linked."""

@@ -1,0 +1,5 @@
+"""Faults that the user can mend, each told in one line."""
+
+
+class InputError(ValueError):
+    """A file, model or argument that cannot be used. The message names it and the cause."""
