@@ -34,7 +34,8 @@ class Document:
     """A text and the names in it.
 
     `path` is the file's place under the input folder, with forward slashes. A task document's
-    `title` is also the first line of its `text`.
+    `title` is also the first line of its `text`. `sentences` holds token offsets: given them, the
+    tagger keeps those tokens. `columns` is the column file that the document was read from, if any.
     """
 
     text: str
@@ -45,6 +46,8 @@ class Document:
     date: str = ""
     url: str = ""
     mentions: tuple[Mention, ...] = ()
+    sentences: tuple[tuple[tuple[int, int], ...], ...] = ()
+    columns: str = ""
 
 
 class Name(NamedTuple):
