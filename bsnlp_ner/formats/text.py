@@ -1,24 +1,58 @@
 """Bytes to text."""
 
+import codecs
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import webencodings
 
 from bsnlp_ner.errors import InputError
 
+# The remedy for files that the command's --encoding applies to.
+NAME_THE_ENCODING = (
+    "name its encoding, as in --encoding windows-1250 (Latin letters) or windows-1251 (Cyrillic)"
+)
 
-def decode(data: bytes, origin: str, encoding: str = "utf-8") -> str:
+
+@cache
+def codec(encoding: str) -> webencodings.Encoding:
+    """Any text encoding that Python knows: the web's list lacks cp852 and utf-8-sig."""
+    try:
+        "a".encode(encoding)  # `codecs.lookup` alone lets rot13 and hex through
+    except (LookupError, ValueError):
+        raise InputError(
+            f"unknown encoding {encoding!r}: try utf-8, windows-1250, windows-1251 or utf-16le"
+        ) from None
+    return webencodings.Encoding(encoding, codecs.lookup(encoding))
+
+
+def decode(
+    data: bytes, origin: str, encoding: str = "utf-8", remedy: str = "save it as UTF-8"
+) -> str:
     """A byte-order mark decides, else `encoding`. Line ends stay as they are."""
     try:
-        text: str = webencodings.decode(data, encoding, errors="strict")[0]
-    except UnicodeDecodeError:
-        raise InputError(f"{origin}: not {encoding} text") from None
-    return text
+        text, used = webencodings.decode(data, codec(encoding), errors="strict")
+    except UnicodeError:
+        raise InputError(f"{origin}: not {encoding} text; {remedy}") from None
+    if "\0" in text:
+        raise InputError(f"{origin}: binary, or UTF-16 without a byte-order mark; {remedy}")
+    if not used.codec_info.name.startswith("utf") and not data.isascii():
+        # A code page takes nearly any bytes, and would turn UTF-8 `Plzeň` into `PlzeĹ`.
+        with suppress(UnicodeDecodeError):
+            data.decode("utf-8")
+            raise InputError(f"{origin}: UTF-8 text, not {encoding}; read it without --encoding")
+    return str(text)
 
 
-def read_text(path: Path, encoding: str = "utf-8") -> str:
+def read_text(path: Path, encoding: str = "utf-8", remedy: str = "save it as UTF-8") -> str:
     try:
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    return decode(data, str(path), encoding)
+    return decode(data, str(path), encoding, remedy)
+
+
+def legible(file_name: str) -> str:
+    """A file name that can be written as UTF-8: a byte that is not becomes `\\xe8`."""
+    return file_name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
