@@ -45,12 +45,15 @@ def decode(
     return str(text)
 
 
-def read_text(path: Path, encoding: str = "utf-8", remedy: str = "save it as UTF-8") -> str:
+def read_bytes(path: Path) -> bytes:
     try:
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    return decode(data, str(path), encoding, remedy)
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    return decode(read_bytes(path), str(path), encoding)
 
 
 def legible(file_name: str) -> str:
