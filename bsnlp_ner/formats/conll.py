@@ -20,6 +20,10 @@ _SAMPLE = 500  # rows that decide what kind of file it is
 Chunk = tuple[int, int, str]  # first token, one past the last, type
 
 
+class NoLabelsError(InputError):
+    """A file that has no column of labels, and may be of another kind altogether."""
+
+
 class Row(NamedTuple):
     number: int  # of the line, from 1
     token: str
@@ -118,7 +122,8 @@ def looks_like_columns(text: str) -> bool:
     if columns.markers and not "".join(columns.lines[: columns.markers[0].number - 1]):
         return True
     even = sum(len(row.fields) == columns.width for row in rows)
-    if len(rows) < 2 or not _mostly(len(row.fields) == columns.width for row in rows):
+    # A response has even lines too, but under a first line that holds only an ID.
+    if len(rows) < 2 or 2 * even <= len(rows) or len(rows[0].fields) != columns.width:
         return False
     if _label_columns(columns):
         return True
@@ -151,7 +156,9 @@ def gold_column(columns: Columns, *, before_answer: bool = False) -> int:
     found = _label_columns(columns)[: -1 if before_answer else None]
     if not found:
         wanted = "two columns" if before_answer else "a column"
-        raise InputError(f"{columns.origin}: needs {wanted} of labels such as B-PER, I-PER and O")
+        raise NoLabelsError(
+            f"{columns.origin}: needs {wanted} of labels such as B-PER, I-PER and O"
+        )
     return found[0 if columns.numbered else -1]
 
 

@@ -85,6 +85,11 @@ def render_response(document: Document) -> str:
     return render_lines(response_id(document), response_lines(document))
 
 
+def file_stem(path: str) -> str:
+    """What `sl-1.txt`, `sl-1.out` and `sl-1.txt.out` share."""
+    return re.sub(r"(?i)(\.(txt|out|tsv))+$", "", path.rpartition("/")[2])
+
+
 def is_litter(path: str) -> bool:
     """Whether a path under a folder is something like `.DS_Store`, which no user put there."""
     return any(
