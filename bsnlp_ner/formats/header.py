@@ -10,7 +10,7 @@ from bsnlp_ner.language import Language, language_code
 _LINE = r"([^\r\n]{0,%d})(?:\r*\n|\r(?!\n))"
 _HEADER = re.compile(_LINE % 300 + _LINE % 30 + _LINE % 80 + r"([^\r\n]{0,8000})(?:\r*\n|\r|\Z)")
 _TITLE = re.compile(r"[^\r\n]*")
-_CODE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]{2,4}){0,2}", re.IGNORECASE)
+_CODE = re.compile(r"[a-z]{2,3}([-_](latn|cyrl))?([-_][a-z]{2})?(\.utf-?8)?", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}|\d+[-./] ?\d+[-./] ?\d+")
 _URL = re.compile(r"(?i)[a-z][a-z0-9+.-]*:\S|www\.|[\w.-]+\.[a-z]{2,}(/|\Z)")
 _NOTHING = re.compile(r"(?i)\W*|null|none|nan|n/a|unknown")

@@ -34,8 +34,9 @@ def read_names(
     data = read_bytes(path)
     if kind := other_kind(path.name, data):
         raise InputError(f"{path}: {kind}; save the list as CSV")
-    rows = _table(re.split(r"\r\n?|\n", decode(data, str(path), encoding, NAME_THE_ENCODING)))
     known = None if types is None else {type.upper() for type in types}
+    text = decode(data, str(path), encoding, NAME_THE_ENCODING)
+    rows = _table(re.split(r"\r\n?|\n", text), known or ())
     columns, width, start = _layout(rows)
     names: dict[str, tuple[int, ListedName]] = {}
     for number, cells in rows[start:]:
@@ -50,15 +51,15 @@ def read_names(
     return [name for _, name in names.values()]
 
 
-def _table(lines: list[str]) -> list[_Row]:
+def _table(lines: list[str], types: Collection[str]) -> list[_Row]:
     """The rows that hold something, split at the separator that gives the most of them a type."""
     if stated := re.fullmatch(r'(?i)"?sep=([^"])"?[\t;,]*', lines[0]):
         return list(_rows(["", *lines[1:]], stated[1]))
 
-    def fit(separator: str) -> int:
-        return sum(
-            any(map(_is_type, cells[1:])) for _, cells in islice(_rows(lines, separator), 200)
-        )
+    def fit(separator: str) -> tuple[int, int]:
+        rows = [cells[1:] for _, cells in islice(_rows(lines, separator), 200)]
+        known = sum(any(cell.upper() in types for cell in cells) for cells in rows)
+        return known, sum(any(map(_is_type, cells)) for cells in rows)
 
     return list(_rows(lines, max("\t;,", key=fit)))
 
