@@ -147,29 +147,32 @@ class _Row(NamedTuple):
     name: str
     id: str
     types: list[str]  # commonest first
-    languages: dict[str, tuple[int, int]]  # mentions and documents in each
+    languages: dict[str, tuple[int, int, str]]  # mentions, documents and name in each
     spellings: list[str]
     mentions: int
 
 
 def _write_entity(draft: Path, id: str, entity: _Entity) -> _Row:
-    bases: Counter[str] = Counter()
+    bases: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by language, and "" for all
     types: Counter[str] = Counter()
-    mentions: Counter[str] = Counter()
     forms: defaultdict[str, dict[str, Counter[str]]] = defaultdict(dict)  # language, base, text
     for (lang, form), count in entity.forms.most_common():
-        bases[form.base] += count
+        bases[""][form.base] += count
+        bases[lang][form.base] += count
         types[form.type] += count
-        mentions[lang] += count
         forms[lang].setdefault(form.base, Counter())[form.text] += count
     documents = Counter(entry.lang for entry in entity.documents)
+    person = types.most_common(1)[0][0] == "PER"
     row = _Row(
         page=_page(id),
-        name=bases.most_common(1)[0][0],
+        name=_name(bases[""], person),
         id=id,
         types=[type for type, _ in types.most_common()],
-        languages={lang: (mentions[lang], documents[lang]) for lang in sorted(forms)},
-        spellings=list(dict.fromkeys([*bases, *(form.text for _, form in entity.forms)])),
+        languages={
+            lang: (bases[lang].total(), documents[lang], _name(bases[lang], person))
+            for lang in sorted(forms)
+        },
+        spellings=list(dict.fromkeys([*bases[""], *(form.text for _, form in entity.forms)])),
         mentions=types.total(),
     )
     html = _render(
@@ -182,6 +185,13 @@ def _write_entity(draft: Path, id: str, entity: _Entity) -> _Row:
     )
     (draft / "entities" / row.page).write_bytes(html.encode())
     return row
+
+
+def _name(bases: Counter[str], person: bool) -> str:
+    """The commonest base form, and for a person its full form: `Donald Trump` for `Trump`."""
+    ranked = [base for base, _ in bases.most_common()]
+    fuller = (base for base in ranked if base.endswith(f" {ranked[0]}"))
+    return next(fuller, ranked[0]) if person and " " not in ranked[0] else ranked[0]
 
 
 def _form(mention: Mention) -> _Form:

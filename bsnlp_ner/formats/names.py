@@ -37,7 +37,7 @@ def read_names(
     known = None if types is None else {type.upper() for type in types}
     text = decode(data, str(path), encoding, NAME_THE_ENCODING)
     rows = _table(re.split(r"\r\n?|\n", text), known or ())
-    columns, width, start = _layout(rows)
+    columns, width, start = _layout(rows, known or ())
     names: dict[str, tuple[int, ListedName]] = {}
     for number, cells in rows[start:]:
         if start and cells == rows[start - 1][1]:
@@ -54,17 +54,17 @@ def read_names(
 def _table(lines: list[str], types: Collection[str]) -> list[_Row]:
     """The rows that hold something, split at the separator that gives the most of them a type."""
     if stated := re.fullmatch(r'(?i)"?sep=([^"])"?[\t;,]*', lines[0]):
-        return list(_rows(["", *lines[1:]], stated[1]))
+        return list(_rows(["", *lines[1:]], stated[1], types))
 
     def fit(separator: str) -> tuple[int, int]:
-        rows = [cells[1:] for _, cells in islice(_rows(lines, separator), 200)]
-        known = sum(any(cell.upper() in types for cell in cells) for cells in rows)
-        return known, sum(any(map(_is_type, cells)) for cells in rows)
+        rows = [cells for _, cells in islice(_rows(lines, separator, types), 200)]
+        sure = sum(_has_type(cells, types) for cells in rows)
+        return sure, sum(any(map(_is_type, cells[1:])) for cells in rows)
 
-    return list(_rows(lines, max("\t;,", key=fit)))
+    return list(_rows(lines, max("\t;,", key=fit), types))
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[_Row]:
+def _rows(lines: list[str], separator: str, types: Collection[str]) -> Iterator[_Row]:
     at = 0
     while at < len(lines):
         rest = (f"{line}\n" for line in lines[at : at + 20])  # a cell may hold line breaks
@@ -72,7 +72,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[_Row]:
         try:
             cells, used = next(reader), reader.line_num
             # An unclosed quotation mark can swallow rows up to the next one.
-            if "\n" in "".join(cells[:1]) and any(map(_is_type, lines[at].split(separator)[1:])):
+            if used > 1 and _has_type(lines[at].split(separator), types) and "\n" in cells[0]:
                 cells = []
         except csv.Error:
             cells = []
@@ -89,7 +89,15 @@ def _is_type(cell: str) -> bool:
     return bool(_TYPE.fullmatch(cell) or _NEVER.fullmatch(cell))
 
 
-def _layout(rows: list[_Row]) -> tuple[dict[str, int], int, int]:
+def _has_type(cells: list[str], types: Collection[str]) -> bool:
+    """Whether a cell after the first is surely a type, unlike the end of `PKO, Warszawa`."""
+    return any(
+        _NEVER.fullmatch(cell.upper()) or (cell.upper() in types if types else cell.isupper())
+        for cell in map(str.strip, cells[1:])
+    )
+
+
+def _layout(rows: list[_Row], types: Collection[str]) -> tuple[dict[str, int], int, int]:
     """The column of each field, the number of columns, and the first row of names."""
     for index, (_, cells) in enumerate(rows[:_ABOVE]):
         columns: dict[str, int] = {}
@@ -101,7 +109,7 @@ def _layout(rows: list[_Row]) -> tuple[dict[str, int], int, int]:
             columns["text"] = columns.pop("other" if "other" in columns else "entity", -1)
         if "type" in columns and columns["text"] >= 0:
             return columns, len(cells), index + 1
-        if any(cell.isupper() and _is_type(cell) for cell in cells[1:]):
+        if _has_type(cells, types):
             break  # names have begun
     margin = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
     return {key: margin + i for i, key in enumerate(ListedName._fields)}, margin + 4, 0

@@ -53,6 +53,13 @@ def test_new_report_drops_old_pages_and_keeps_other_files(tmp_path):
     assert not list((tmp_path / "entities").iterdir())
 
 
+def test_person_is_listed_under_the_full_name(tmp_path):
+    names = [(name, name, "PER", "1") for name in ("Hus", "Hus", "Jan Hus")]
+    report(tmp_path, [document("a", "cs", *names)])
+    [page] = (tmp_path / "entities").iterdir()
+    assert "<h1>Jan Hus</h1>" in page.read_text("utf-8")
+
+
 @pytest.fixture(scope="module")
 def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -97,6 +104,8 @@ def test_entities_are_listed_by_frequency_searched_and_filtered(page):
         page.fill("#search", query)
         assert names(page) == ["Łódź"]
     page.fill("#search", "")
+    page.select_option("#language", "ru")
+    assert names(page) == ["Лодзь"]
     page.select_option("#language", "pl")
     assert names(page) == ["Łódź", "Jan"]
     assert page.locator("tbody tr").first.locator(".number").all_inner_texts() == ["2", "1"]

@@ -28,10 +28,10 @@ function entityItem([page, name, id, types, languages, spellings]) {
     languages: Object.keys(languages),
     rank: (lang) => count(lang, 0),
     cells: (lang) => [
-      cell("", element("a", { href: `entities/${page}` }, name)),
-      cell("", ...types.flatMap((it) => [element("span", { class: "type", "data-type": it }, it), " "])),
+      cell("", element("a", { href: `entities/${page}` }, lang ? languages[lang][2] : name)),
+      cell("codes", ...types.flatMap((it) => [element("span", { class: "type", "data-type": it }, it), " "])),
       cell("quiet", id),
-      cell("", Object.keys(languages).join(" ")),
+      cell("codes", Object.keys(languages).join(" ")),
       cell("number", number(count(lang, 0))),
       cell("number", number(count(lang, 1))),
     ],
