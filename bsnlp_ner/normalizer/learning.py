@@ -1,0 +1,98 @@
+"""Fitting the weights. Examples give base forms only, so genders, cases and roles are latent."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bsnlp_ner.normalizer.features import SHARED, SLOTS, STEPS
+from bsnlp_ner.normalizer.lattice import Floats, Lattice, Phrase, exponent, step_potentials
+from bsnlp_ner.normalizer.readings import Reader
+
+Weights = NDArray[np.float32]
+
+BATCH = 128
+EPOCHS = 5
+RATE = 0.12
+DAMPING = 0.5  # AdaGrad's first sum of squares: keeps a feature seen once from a full step
+
+
+class Lesson(NamedTuple):
+    phrase: Phrase
+    bases: Sequence[str]  # folded, one for each word
+    weight: float
+
+
+class Batch(NamedTuple):
+    code: str
+    lattice: Lattice
+    right: NDArray[np.bool_]  # for each reading
+    weights: Floats  # for each name
+
+
+def batches(code: str, lessons: Sequence[Lesson], reader: Reader, size: int = BATCH) -> list[Batch]:
+    shuffled = Random(0).sample(lessons, len(lessons))
+    result = []
+    for start in range(0, len(shuffled), size):
+        part = sorted(shuffled[start : start + size], key=lambda lesson: -len(lesson.bases))
+        lattice = Lattice([lesson.phrase for lesson in part], reader)
+        wanted = [base for lesson in part for base in lesson.bases]
+        right = np.array(
+            [
+                b == base
+                for word, base in zip(lattice.words, wanted, strict=True)
+                for b in word.bases
+            ]
+        )[lattice.candidate]
+        # A base that no path gives, often a slip in the corpus, teaches nothing.
+        paths = lattice.marginals(
+            right.astype(float), step_potentials(np.zeros(STEPS.shape, np.float32))
+        )
+        weights = np.array([lesson.weight for lesson in part])
+        result.append(Batch(code, lattice, right, weights * (np.bincount(lattice.name, paths) > 0)))
+    return result
+
+
+class _Table:
+    """Weights that learn by AdaGrad."""
+
+    def __init__(self, start: Weights) -> None:
+        self.weights = start.copy()
+        self._squares = np.full(SLOTS, DAMPING, np.float32)
+
+    def step(self, slots: NDArray[np.intp], gradient: Floats) -> None:
+        self._squares[slots] += gradient**2
+        self.weights[slots] += RATE * gradient / np.sqrt(self._squares[slots])
+
+
+def fit(
+    work: Sequence[Batch], start: Mapping[str, Weights], epochs: int = EPOCHS
+) -> dict[str, Weights]:
+    """Each language's weights: its own, from `start` on, plus those that all learn together."""
+    own = {code: _Table(weights) for code, weights in start.items()}
+    shared = _Table(np.zeros(SLOTS, np.float32))
+    scratch = np.zeros(SLOTS)
+    random = Random(0)
+    for _ in range(epochs):
+        for code, lattice, right, weights in random.sample(work, len(work)):
+            table, slots = own[code], lattice.slots()
+            scores = table.weights.take(slots).sum(axis=1)
+            scores += shared.weights.take(slots[:, : len(SHARED)]).sum(axis=1)
+            potentials = exponent(scores)
+            steps = step_potentials(table.weights[STEPS] + shared.weights[STEPS])
+            counts = np.zeros_like(steps)
+            gradient = lattice.marginals(potentials * right, steps, counts, weights)
+            gradient += lattice.marginals(potentials, steps, counts, -weights)
+            active = np.abs(gradient) > 2e-3
+            for learner, width in ((table, slots.shape[1]), (shared, len(SHARED))):
+                where = np.concatenate([slots[active, :width].ravel(), STEPS.ravel()])
+                np.add.at(
+                    scratch,
+                    where,
+                    np.concatenate([gradient[active].repeat(width), counts.repeat(2)]),
+                )
+                learner.step(where, scratch[where])
+                scratch[where] = 0
+    return {code: table.weights + shared.weights for code, table in own.items()}

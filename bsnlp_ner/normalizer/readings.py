@@ -1,0 +1,260 @@
+"""The ways to read one word: its candidate bases, the rules behind them, and the evidence."""
+
+import struct
+from array import array
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bsnlp_ner.dictionary import dictionary
+from bsnlp_ner.language import Language
+from bsnlp_ner.normalizer import features, grammar
+from bsnlp_ner.normalizer.features import number
+from bsnlp_ner.normalizer.grammar import ADJECTIVE, LEAD, NOUN, TAIL, Rule
+from bsnlp_ner.normalizer.model import KIND_BITS, Model
+from bsnlp_ner.normalizer.spelling import JOINERS, MAX_LETTERS, fold, is_cyrillic, shared_start
+
+CACHED_WORDS = 20_000
+_VOWELS = frozenset("aeiouyáéíóúýàèěůąęäöüôаеиоуыэюяіїє")
+_KINDS = (1 << KIND_BITS) - 1
+_pack_word = struct.Struct(f"{len(features.WORD_FACTS)}I").pack
+
+# The first rules of every language: two that keep a word, and two that take a lemma as it is.
+_FIXED = (
+    Rule("", "", LEAD),
+    Rule("", "", TAIL),
+    Rule("", "lemma", NOUN),
+    Rule("", "lemma", ADJECTIVE),
+)
+
+
+class Word(NamedTuple):
+    """The numbers are packed, so that those of many words join into arrays at once."""
+
+    bases: list[str]  # folded; the first is the word itself
+    readings: bytes  # pairs of a rule and a candidate
+    candidates: bytes  # CANDIDATE_FACTS for each base
+    facts: bytes  # WORD_FACTS
+    kind: int
+    number: int
+    last2: int
+
+
+class _Ending(NamedTuple):
+    """All that follows from a word's longest ending in the tables."""
+
+    edits: list[tuple[int, str, int]]  # letters to cut, letters to add, and the edit's number
+    rules: list[list[int]]  # for each edit
+    readings: bytes
+
+
+class Reader:
+    """Reads the words of one language."""
+
+    def __init__(self, language: Language, model: Model) -> None:
+        self.rules = list(dict.fromkeys([*_FIXED, *grammar.rules(language), *model.rules]))
+        self.governs = grammar.governed_cases(language)
+        self._dictionary = dictionary(language)
+        self._lexicon = model.lexicon
+        self._by_ending: dict[str, list[int]] = {}
+        for at, rule in enumerate(self.rules[len(_FIXED) :], len(_FIXED)):
+            self._by_ending.setdefault(rule.ending, []).append(at)
+        self._longest = max(map(len, self._by_ending), default=0)
+        self._cyrillic = is_cyrillic("".join(self._by_ending))
+        self._adjectival = tuple(
+            {r.base for r in self.rules if (r.role, r.gender) == (ADJECTIVE, "masculine")} - {""}
+        )
+        self.endings = {r.ending for r in self.rules if r.case and not r.base} | {
+            r.ending[1:]
+            for r in self.rules
+            if r.case and len(r.base) == 1 and r.ending[:1] == r.base
+        }
+
+        tags = {("", ""): 0}
+        self.tags = np.array([tags.setdefault((r.gender, r.case), len(tags)) for r in self.rules])
+        self.roles = np.array([rule.role for rule in self.rules])
+        facts = [(r.role, number(r.gender), number(r.case), number(r.base)) for r in self.rules]
+        self.hashes = np.array(facts, np.uint32) @ features.RULE_FACTORS + features.SEEDS
+
+        self._ending = lru_cache(maxsize=None)(self._read_ending)
+        self.word = lru_cache(maxsize=CACHED_WORDS)(self._read_word)
+
+    def matching(self, key: str) -> list[tuple[Rule, str]]:
+        """Each rule that fits the folded word, with the base that it gives."""
+        ending = self._ending_of(key)
+        return [
+            (self.rules[at], key[: len(key) - cut] + add)
+            for (cut, add, _), rules in zip(ending.edits, ending.rules, strict=True)
+            for at in rules
+        ]
+
+    def _ending_of(self, key: str) -> _Ending:
+        last = key[-1]
+        if len(key) > MAX_LETTERS or len(key) < 2 or not last.isalpha():
+            return self._ending("", False, False)
+        # An ending may be empty only after a consonant of the language's own script.
+        bare = last not in _VOWELS and ("Ѐ" <= last <= "ӿ") == self._cyrillic
+        for size in range(min(self._longest, len(key) - 1), 0, -1):
+            if key[-size:] in self._by_ending:
+                return self._ending(key[-size:], bare, False)
+        return self._ending("", bare, False)
+
+    def _read_ending(self, ending: str, bare: bool, apart: bool) -> _Ending:
+        edits: dict[tuple[str, str], dict[tuple[int, str, str], int]] = {
+            ("", ""): {(LEAD, "", ""): 0, (TAIL, "", ""): 1}
+        }
+        for size in range(not bare, len(ending) + 1):
+            for at in self._by_ending.get(ending[len(ending) - size :], ()):
+                rule = self.rules[at]
+                same = shared_start(rule.ending, rule.base)
+                edits.setdefault((rule.ending[same:], rule.base[same:]), {})[rule[2:]] = at
+        if apart:  # NATO-a loses its ending and the hyphen, and gains nothing
+            edits = {("", ""): {(LEAD, "", ""): 0, (TAIL, "", ""): 1}} | {
+                ("-" + ending, ""): {
+                    rule[2:]: at
+                    for at, rule in enumerate(self.rules)
+                    if rule.case and ending and rule.ending == rule.base + ending
+                }
+            }
+        rules = [list(found.values()) for found in edits.values()]
+        return _Ending(
+            [(len(cut), add, number(f"{cut}>{add}")) for cut, add in edits],
+            rules,
+            _pairs((at, candidate) for candidate, found in enumerate(rules) for at in found),
+        )
+
+    def _read_word(self, word: str, hint: str = "", unknown: bool = False) -> Word:
+        """`hint` is a lemma from elsewhere. Training reads some words as `unknown` to the dictionary."""
+        key = fold(word)
+        size = len(key)
+        lookup = {}.get if unknown or size > MAX_LETTERS else self._dictionary.get
+        listed, entries = self._lexicon.words.get, self._lexicon.entries
+        spelled = word.lower() if "ё" in word else key
+        common = fold(lookup(spelled) or "")
+        proper = fold(lookup(spelled.capitalize()) or "")
+        known = (common != "") + (common == key) + 3 * ((proper != "") + (proper == key))
+        at = listed(key)
+        entry = 0 if at is None else entries[at]
+
+        ending, apart = self._ending_of(key), False
+        if not key.isalpha() or "ʼ" in word:
+            mark = max(map(key.rfind, JOINERS))
+            # The apostrophe of Придніпров'я is a letter.
+            if (
+                mark > 0
+                and key[mark + 1 :] in self.endings
+                and not (key[mark] == "'" and is_cyrillic(key[:mark]))
+            ):
+                ending, apart = self._ending(key[mark + 1 :], False, True), True
+        bases = [key[: size - cut] + add for cut, add, _ in ending.edits]
+        edits = [edit for _, _, edit in ending.edits]
+        readings = ending.readings
+        adjective = common.endswith(self._adjectival) and common != ""
+        for lemma in (proper, common, hint):
+            if lemma and lemma not in bases and lemma[0] == key[0]:
+                readings += _pairs(
+                    (at, len(bases)) for at in self._irregular(ending, lemma, adjective)
+                )
+                bases.append(lemma)
+                edits.append(1 + adjective)
+        if adjective and common in bases[1:] and edits[bases.index(common)] > 2:
+            readings += _pairs([(3, bases.index(common))])
+
+        facts: list[int] = []
+        frequency = entry >> KIND_BITS
+        for base, edit in zip(bases, edits, strict=True):
+            if base == key:
+                found, relation = entry, (base == common) + 2 * (base == proper)
+            else:
+                at = listed(base)
+                found = 0 if at is None else entries[at]
+                relation = (base == common) + 2 * (base == proper)
+                if not relation:
+                    lemma = (lookup(base) if common or not proper else None) or (
+                        lookup(base.capitalize()) if proper or not common else None
+                    )
+                    if lemma:
+                        lemma = fold(lemma)
+                        relation = 4 if lemma in (common, proper) else 5 + (lemma == base)
+            base_frequency = found >> KIND_BITS
+            ratio = (
+                10 + max(-3, min(3, base_frequency - frequency))
+                if base_frequency and frequency
+                else 1 + min(base_frequency, 3)
+                if base_frequency
+                else frequency > 0
+            )
+            facts += (
+                number(base),
+                edit,
+                base != key,
+                number(base[-2:]),
+                number(base[-3:]),
+                relation + 8 * (base == hint),
+                found & _KINDS,
+                ratio,
+            )
+
+        shape = _shape(word) + 8 * apart + 16 * (is_cyrillic(key) != self._cyrillic)
+        if key in self.governs:
+            kind = 1
+        elif shape >= 16 or not key[-1].isalpha():
+            kind = 2
+        elif common:
+            kind = 3 + 2 * adjective + (common == key) + 16 * (size < 3) + 32 * (proper != "")
+        else:
+            kind = 7 + (proper != "") + (proper == key) + 16 * (shape % 8 > 1)
+        kind += 64 * word.islower()
+        same = shared_start(key, common or proper)
+        last2 = number(key[-2:])
+        return Word(
+            bases,
+            readings,
+            array("I", facts).tobytes(),
+            _pack_word(
+                facts[0],
+                number(key[-1:]),
+                last2,
+                facts[4],
+                number(key[-4:]),
+                shape + 32 * min(size, 5),
+                known,
+                entry & _KINDS,
+                kind,
+                number(f"{key[same:]}>{(common or proper)[-2:]}") if known else 0,
+            ),
+            kind,
+            facts[0],
+            last2,
+        )
+
+    def _irregular(self, ending: _Ending, lemma: str, adjective: bool) -> list[int]:
+        """A lemma with a changed stem (Łodzi, Łódź) agrees as the regular ones with its ending."""
+        if adjective:
+            return [3]
+        bare = lemma[-1] not in _VOWELS
+        found = {
+            rule[2:]: at
+            for rules in ending.rules[1:]
+            for at in rules
+            if (rule := self.rules[at]).role == NOUN
+            and rule.gender
+            and (lemma[-1] == rule.base[-1] if rule.base else bare)
+        }
+        return [2, *found.values()]
+
+
+def _pairs(pairs: Iterable[tuple[int, int]]) -> bytes:
+    return array("I", [value for pair in pairs for value in pair]).tobytes()
+
+
+def _shape(word: str) -> int:
+    if word.istitle():
+        return 0
+    if word.islower():
+        return 1
+    if word.isupper():
+        return 2
+    return 3 + word[:2].isupper() + 2 * word[-1].isdigit()

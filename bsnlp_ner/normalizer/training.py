@@ -1,0 +1,132 @@
+"""Training the normalizers of all languages together, or one more on a user's documents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from bsnlp_ner.document import Document
+from bsnlp_ner.language import Language, shipped_languages
+from bsnlp_ner.normalizer import examples, grammar
+from bsnlp_ner.normalizer.examples import Example
+from bsnlp_ner.normalizer.grammar import Rule
+from bsnlp_ner.normalizer.lattice import Phrase
+from bsnlp_ner.normalizer.learning import Lesson, batches, fit
+from bsnlp_ner.normalizer.model import Model, has_model, read_model, write_model
+from bsnlp_ner.normalizer.readings import Reader
+from bsnlp_ner.normalizer.spelling import fold, shared_start, split
+
+UNTYPED = 0.15  # the share of examples that are also learned without their type
+
+
+def train_normalizer(
+    documents: Sequence[Document],
+    languages: Mapping[str, Language],
+    data: Path,
+    sources: Mapping[str, Any],
+    held_out: Collection[str],
+) -> dict[str, bytes]:
+    """The model files of all `languages`. `sources` lists corpora under `data`, by kind and code."""
+    models, work = {}, []
+    for code, language in languages.items():
+        own = [document for document in documents if document.lang == code]
+        found = list(examples.from_documents(own))
+        for path in _paths(data, sources, "pairs", code, "*.tsv"):
+            found += examples.from_pairs(path)
+        model = Model(memory=_memory(own, least=2))
+        models[code] = model = _with_rules(model, language, found, least=4)
+        reader = Reader(language, model)
+        work += batches(code, _lessons(found, reader), reader)
+    weights = fit(work, {code: model.weights for code, model in models.items()})
+    files = {}
+    for code, model in models.items():
+        files |= write_model(replace(model, weights=weights[code]), code)
+    return files
+
+
+def extend_normalizer(
+    base: Mapping[str, bytes] | None, language: Language, documents: Sequence[Document]
+) -> dict[str, bytes]:
+    """The model files of `language`: those of `base`, or of a relative, taught the documents."""
+    code = language.code
+    model = _starting_model(base or {}, language)
+    found = list(examples.from_documents(documents))
+    model = _with_rules(model, language, found, least=2)
+    reader = Reader(language, model)
+    work = batches(code, _lessons(found, reader), reader, size=32)
+    learned = _memory(documents, least=1)
+    memory = {
+        t: {**model.memory.get(t, {}), **learned.get(t, {})} for t in {*model.memory, *learned}
+    }
+    weights = fit(work, {code: model.weights})[code]
+    return write_model(replace(model, weights=weights, memory=memory), code)
+
+
+def _starting_model(base: Mapping[str, bytes], language: Language) -> Model:
+    if has_model(base, language.code):
+        return read_model(base, language.code)
+    for code in language.related:
+        if has_model(base, code):
+            model = read_model(base, code)
+            relative = shipped_languages().get(code)
+            borrowed = grammar.rules(relative) if relative and not grammar.rules(language) else []
+            return replace(model, rules=tuple(borrowed), memory={})
+    return Model()
+
+
+def _paths(
+    data: Path, sources: Mapping[str, Any], kind: str, code: str, pattern: str
+) -> list[Path]:
+    paths = [data / path for path in sources.get(kind, {}).get(code, ())]
+    return [file for p in paths for file in (sorted(p.glob(pattern)) if p.is_dir() else [p])]
+
+
+def _aligned(example: Example, reader: Reader) -> tuple[list[str], list[str]] | None:
+    """The example's parts and the base of each word, if the two sides have as many words."""
+    parts = split(example.text, reader.endings)
+    bases = split(fold(example.base), reader.endings)[1::2]
+    return (parts, bases) if bases and len(bases) == len(parts) // 2 else None
+
+
+def _lessons(found: Iterable[Example], reader: Reader) -> list[Lesson]:
+    random = Random(0)
+    lessons = []
+    for example in found:
+        if aligned := _aligned(example, reader):
+            type = "" if random.random() < UNTYPED else example.type
+            phrase = Phrase(aligned[0], type, example.before, unknown=example.unknown)
+            lessons.append(Lesson(phrase, aligned[1], example.weight))
+    return lessons
+
+
+def _with_rules(model: Model, language: Language, found: Iterable[Example], least: int) -> Model:
+    """Add each change of ending that the tables lack and at least `least` words show."""
+    reader = Reader(language, model)
+    words: dict[Rule, set[str]] = defaultdict(set)
+    for example in found:
+        parts, bases = _aligned(example, reader) or ([], [])
+        for word, base in zip(parts[1::2], bases, strict=True):
+            key = fold(word)
+            if base != key and base not in reader.word(word).bases:
+                same = min(shared_start(key, base), len(key) - 1)
+                if same >= 2 and max(len(key), len(base)) - same <= 5:
+                    words[Rule(key[same:], base[same:])].add(key)
+    learned = sorted(rule for rule, seen in words.items() if len(seen) >= least)
+    return replace(model, rules=(*model.rules, *learned))
+
+
+def _memory(documents: Iterable[Document], least: int) -> dict[str, dict[str, str]]:
+    """The names on whose base at least `least` documents, and two in three, agree."""
+    memory: dict[str, dict[str, str]] = defaultdict(dict)
+    counts: Counter[str]
+    for (text, type), counts in examples.votes(documents).items():
+        base, count = counts.most_common(1)[0]
+        if (
+            count >= least
+            and 3 * count >= 2 * counts.total()
+            and base.count(" ") == text.count(" ")
+        ):
+            memory[type][text] = "" if base == text else base
+    return dict(memory)
