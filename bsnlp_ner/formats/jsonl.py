@@ -9,6 +9,7 @@ import orjson
 from bsnlp_ner.document import Document, Mention
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.formats.text import legible, read_text
+from bsnlp_ner.language import language_code, shipped_languages
 
 
 def render_jsonl(document: Document) -> str:
@@ -47,9 +48,10 @@ def read_jsonl(path: Path) -> list[Document]:
 def _document(record: object) -> Document:
     text = _field(record, "text", str)
     mentions = (_mention(item, text) for item in _field(record, "mentions", list))
+    lang = _field(record, "lang", str, "").strip()
     return Document(
         text=text,
-        lang=_field(record, "lang", str, ""),
+        lang=language_code(lang, shipped_languages()) or lang,
         id=str(_field(record, "id", (str, int), "")),
         path=_field(record, "path", str, ""),
         mentions=tuple(sorted(mentions, key=lambda mention: mention[:2])),
@@ -87,7 +89,9 @@ def _field(record: object, key: str, kind: type | tuple[type, ...], default: Any
         if default is ...:
             raise InputError(f'"{key}" is missing')
         return default
+    if isinstance(value, float) and value.is_integer() and kind is int:
+        return int(value)  # as a data frame writes them
     if isinstance(value, bool) or not isinstance(value, kind):
         wanted = "a string" if isinstance("", kind) else "a list" if kind is list else "a number"
-        raise InputError(f'"{key}" must be {wanted}, not {repr(value)[:40]}')
+        raise InputError(f'"{key}" must be {wanted}, not {orjson.dumps(value).decode()[:40]}')
     return value

@@ -23,9 +23,11 @@ def test_any_text_takes_one_line_and_comes_back(tmp_path_factory, text):
 def test_added_mention_needs_only_its_place_and_type(tmp_path):
     path = tmp_path / "a.jsonl"
     path.write_text(
-        '{"text": "Jan spí", "mentions": [{"start": 0, "end": 3, "type": "PER"}]}', "utf-8"
+        '{"lang": "CZ", "text": "Jan spí", "mentions": [{"start": 0, "end": 3.0, "type": "PER"}]}',
+        "utf-8",
     )
-    assert read_jsonl(path)[0].mentions == (Mention(0, 3, "Jan", "", "PER"),)
+    mention = Mention(0, 3, "Jan", "", "PER")
+    assert read_jsonl(path) == [Document(text="Jan spí", lang="cs", mentions=(mention,))]
 
 
 @pytest.mark.parametrize(
