@@ -11,12 +11,14 @@ normalization_2017, link_document, link_language, link_cross.
 
 `evaluate_all` takes several systems and also gives significance, errors and tables.
 `score_spans(gold, system)` scores the same texts in the same order, and `span_table` prints that.
+`check_responses` lists the faults of a submission, and `voting.vote` combines systems.
 """
 
 import warnings
 
 from bsnlp_ner.document import Edition
 from bsnlp_ner.evaluation.answers import Source
+from bsnlp_ner.evaluation.check import Finding, check_responses
 from bsnlp_ner.evaluation.comparison import Evaluation, evaluate_all
 from bsnlp_ner.evaluation.report import Report
 from bsnlp_ner.evaluation.spans import SpanScores, score_spans
@@ -24,8 +26,10 @@ from bsnlp_ner.evaluation.table import report_table, span_table
 
 __all__ = [
     "Evaluation",
+    "Finding",
     "Report",
     "SpanScores",
+    "check_responses",
     "evaluate",
     "evaluate_all",
     "report_table",

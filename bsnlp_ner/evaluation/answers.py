@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from bsnlp_ner.document import Document
 from bsnlp_ner.errors import InputError
-from bsnlp_ner.formats.corpus import is_jsonl, slavicner_texts
+from bsnlp_ner.formats.corpus import is_jsonl, read_with_offsets, slavicner_texts
+from bsnlp_ner.formats.header import named_language
 from bsnlp_ner.formats.jsonl import read_jsonl
 from bsnlp_ner.formats.response import (
     Line,
@@ -20,13 +21,12 @@ from bsnlp_ner.formats.response import (
     render_response,
     response_lines,
 )
-from bsnlp_ner.formats.slavicner import read_slavicner
 from bsnlp_ner.formats.text import decode
-from bsnlp_ner.language import language_code, shipped_languages
+from bsnlp_ner.language import shipped_languages
 
 Source = str | PathLike[str] | Iterable[Document]
 
-_CODE = re.compile(r"([a-z]{2})([-_][a-z]{2})?", re.IGNORECASE)
+_CODE = re.compile(r"[a-z]{2}([-_][a-z]{2})?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,15 +61,24 @@ def locate(path: str, outside: tuple[str, ...] = ()) -> tuple[str, str, bool]:
 
     `outside` is the root's own path, for those who point at `gold/trump` or `gold/trump/cs`.
     """
-    inner = PurePosixPath(path).parts[:-1]
+    inner = path.split("/")[:-1]
     folders = [*outside, *inner]
-    name = folders[-1] if folders else ""
-    lang = language_code(name, shipped_languages()) if _CODE.fullmatch(name) else None
-    if lang is None and (len(inner) > 1 or (inner and _CODE.fullmatch(name))):
-        lang = name
-    if lang is None:
-        return name, "", bool(inner)
-    return (folders[-2] if len(folders) > 1 else ""), lang, len(inner) > 1
+    for place in reversed(range(len(folders))[-max(len(inner), 1) :]):
+        if lang := named_language(folders[place], shipped_languages()):
+            others = folders[:place] + folders[place + 1 :]
+            return (others[-1] if others else ""), lang, len(inner) > 1
+    if len(inner) > 1 or (inner and _CODE.fullmatch(inner[0])):
+        return (folders[-2] if folders[1:] else ""), inner[-1], len(inner) > 1
+    return (folders[-1] if folders else ""), "", bool(inner)
+
+
+def outside_of(root: Path) -> tuple[str, ...]:
+    return (root if root.is_dir() else root.parent).resolve().parts[-2:]
+
+
+def file_origin(root: Path, path: str) -> str:
+    """What to call a file of `read_files` in a message."""
+    return str(root) if root.name == path and root.is_file() else f"{root}/{path}"
 
 
 def _documents(source: Source) -> list[Document] | None:
@@ -78,7 +87,7 @@ def _documents(source: Source) -> list[Document] | None:
         return list(source)
     path = Path(source)
     if corpus := slavicner_texts(path):
-        return read_slavicner(*corpus)
+        return read_with_offsets(*corpus)
     return read_jsonl(path) if is_jsonl(path) else None
 
 
@@ -93,12 +102,12 @@ def read_answers(source: Source) -> list[Answer]:
     if documents is not None:
         return [_from_document(document, index) for index, document in enumerate(documents)]
     root = _responses(Path(source_name(source, "")))
-    outside = (root if root.is_dir() else root.parent).resolve().parts
+    outside = outside_of(root)
     answers = []
     for path, data in read_files(root):
         if is_litter(path) and root.name != path:
             continue
-        origin = str(root if root.is_file() and root.name == path else root / path)
+        origin = file_origin(root, path)
         response = parse_response(decode(data, origin))
         if response.id.count("\t") > 1:
             raise InputError(f"{origin}: a response starts with its document's ID, not a mention")

@@ -188,5 +188,7 @@ def count(pairs: Sequence[Pair], *, official: bool) -> Iterator[Unit]:
 def count_spans(pairs: Sequence[Pair]) -> Iterator[Unit]:
     for number, (key, answer) in enumerate(pairs):
         if key.document is not None:
-            for type, counts in span_counts(key.document, answer and answer.document).items():
+            for type, counts in span_counts(
+                key.document, answer.document if answer else None
+            ).items():
                 yield Unit("span", key.topic, key.lang, type, number, counts)

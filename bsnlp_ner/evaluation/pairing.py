@@ -38,7 +38,7 @@ class Pairing(NamedTuple):
     notes: list[str]
 
 
-def _note(name: str, places: Sequence[str], what: str, fate: str) -> list[str]:
+def note(name: str, places: Sequence[str], what: str, fate: str) -> list[str]:
     if not places:
         return []
     count = f"{len(places):,} {what.replace('(s)', 's' * (len(places) > 1))}"
@@ -86,8 +86,8 @@ def _scored(answers: list[Answer], key: Key, name: str) -> tuple[list[Answer], l
         kept.append(replace(answer, lines=lines, document=document))
     short = [place for answer in answers for place in answer.dropped]
     return kept, [
-        *_note(name, short, "line(s)", "dropped, with fewer than three tab-separated fields"),
-        *_note(name, unknown, "line(s)", "dropped, with a category that is not scored"),
+        *note(name, short, "line(s)", "dropped, with fewer than three tab-separated fields"),
+        *note(name, unknown, "line(s)", "dropped, with a category that is not scored"),
     ]
 
 
@@ -114,11 +114,11 @@ def read_key(
         answers=[], edition=edition, types=types, official=official, lower_case=lower_case, notes=[]
     )
     answers, dropped = _scored(answers, key, name)
-    _refuse_doubles(answers, name, official)
+    refuse_doubles(answers, name, official)
     return replace(key, answers=answers, notes=notes + dropped)
 
 
-def _refuse_doubles(answers: list[Answer], name: str, official: bool) -> None:
+def refuse_doubles(answers: list[Answer], name: str, official: bool) -> None:
     seen: dict[tuple[str, ...], Answer] = {}
     for answer in answers:
         if not (answer.id or official):
@@ -137,8 +137,8 @@ def _narrow(candidates: list[int], test: Callable[[int], bool]) -> list[int]:
     return [index for index in candidates if test(index)] or candidates
 
 
-def match(gold: Sequence[Answer], system: Sequence[Answer], name: str) -> list[int | None]:
-    """For each system answer, the gold one with its ID, and its topic and language if told.
+def closest(gold: Sequence[Answer], system: Sequence[Answer]) -> list[list[int]]:
+    """For each system answer, the gold ones with its ID, and its topic and language if told.
 
     Among several, the file name decides, then the topic that most of the other answers belong to.
     """
@@ -171,11 +171,17 @@ def match(gold: Sequence[Answer], system: Sequence[Answer], name: str) -> list[i
         for answer, found in zip(system, options, strict=True)
         if len(found) == 1
     )
-    claims: dict[int, list[int]] = defaultdict(list)
-    for number, (answer, found) in enumerate(zip(system, options, strict=True)):
+    for answer, found in zip(system, options, strict=True):
         if len(found) > 1:
             most = max(sure[answer.topic, gold[index].topic] for index in found)
-            found = [index for index in found if sure[answer.topic, gold[index].topic] == most]
+            found[:] = [index for index in found if sure[answer.topic, gold[index].topic] == most]
+    return options
+
+
+def match(gold: Sequence[Answer], system: Sequence[Answer], name: str) -> list[int | None]:
+    """For each system answer, its gold one. Doubt is an error."""
+    claims: dict[int, list[int]] = defaultdict(list)
+    for number, (answer, found) in enumerate(zip(system, closest(gold, system), strict=True)):
         if len(found) > 1:
             raise InputError(
                 f"{name}: {answer.path or answer.id} may answer {gold[found[0]].path} or "
@@ -199,7 +205,7 @@ def pair(key: Key, system: Source, default_name: str = "system") -> Pairing:
     name = source_name(system, default_name)
     answers, notes = _read(system, name, key.official, key.edition)
     answers, dropped = _scored(answers, key, name)
-    _refuse_doubles(answers, name, key.official)
+    refuse_doubles(answers, name, key.official)
     if key.official:
         places = {(a.topic, a.lang, a.id): index for index, a in enumerate(key.answers)}
         matches = [places.get((a.topic, a.lang, a.id)) for a in answers]
@@ -210,8 +216,8 @@ def pair(key: Key, system: Source, default_name: str = "system") -> Pairing:
     missing = [gold.path or gold.id for gold, answer in pairs if answer is None]
     extra = [a.path or a.id for a, index in zip(answers, matches, strict=True) if index is None]
     fate = "skipped" if key.official else "scored as empty"
-    notes += _note(name, missing, "gold document(s)", f"missing (unpaired), {fate}")
-    notes += _note(name, extra, "document(s)", "not in the gold (unpaired), ignored") + dropped
+    notes += note(name, missing, "gold document(s)", f"missing (unpaired), {fate}")
+    notes += note(name, extra, "document(s)", "not in the gold (unpaired), ignored") + dropped
     if (
         not key.official
         and key.edition == "2021"

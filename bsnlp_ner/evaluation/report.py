@@ -52,9 +52,7 @@ def _table(sums: Iterable[Unit], metrics: Iterable[str], official: bool) -> Tabl
     return {
         metric: {
             lang: {
-                type: figures(
-                    _total(rows[lang][type]), single=official and not metric.startswith("link")
-                )
+                type: figures(_total(rows[lang][type]), single=official)
                 for type in type_order(rows[lang])
             }
             for lang in sorted(rows, key=lambda lang: (lang != "all", lang))

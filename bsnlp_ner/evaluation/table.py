@@ -20,7 +20,7 @@ def aligned(rows: Iterable[Sequence[str]], left: Iterable[int] = (0,)) -> str:
     widths = [min(max(map(len, column)), 60) for column in zip(*cells, strict=True)]
     pads = [str.ljust if n in left else str.rjust for n in range(len(widths))]
     return "\n".join(
-        "  ".join(pad(*cell) for pad, *cell in zip(pads, row, widths, strict=True)).rstrip()
+        "  ".join(pad(cell, n) for pad, cell, n in zip(pads, row, widths, strict=True)).rstrip()
         for row in cells
     )
 

@@ -110,8 +110,8 @@ def _mostly(tests: Iterable[object]) -> bool:
     return 2 * sum(results) > len(results)
 
 
-def looks_like_columns(text: str) -> bool:
-    """Whether the text is a column file, with or without labels, rather than prose."""
+def looks_like_columns(text: str, *, labelled: bool = False) -> bool:
+    """Whether the text is a column file rather than prose. Only a `labelled` one needs labels."""
     head = _LINE_END.sub("\n", text[:50_000])
     if len(text) > 50_000:
         head = head.rpartition("\n")[0]
@@ -127,7 +127,12 @@ def looks_like_columns(text: str) -> bool:
         return False
     if _label_columns(columns):
         return True
-    if even < len(rows) or len(rows) < 3 or not _mostly(len(row.token.split()) < 2 for row in rows):
+    if (
+        labelled
+        or even < len(rows)
+        or len(rows) < 3
+        or not _mostly(len(row.token.split()) < 2 for row in rows)
+    ):
         return False
     if columns.width == 1 or "\t" in columns.lines[rows[0].number - 1]:
         return True

@@ -1,11 +1,12 @@
 """Labelled documents to learn from, in whichever layout the user has them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bsnlp_ner.document import Document
+from bsnlp_ner.document import Document, Mention
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.formats.conll import NoLabelsError, labelled_documents, looks_like_columns
 from bsnlp_ner.formats.documents import read_documents
@@ -20,12 +21,14 @@ from bsnlp_ner.formats.response import (
     files_under,
     is_litter,
     parse_response,
+    split_lines,
 )
 from bsnlp_ner.formats.slavicner import read_slavicner
 from bsnlp_ner.formats.text import NAME_THE_ENCODING, decode, read_bytes, read_text
 from bsnlp_ner.language import Language, parse_language, shipped_languages
 
 _KEY_FOLDERS = ("gold", "annotated")  # the organisers published their keys as `annotated`
+_OFFSETS = re.compile(r"\s*\d+\t\d+(\t[^\t\n]*){3}")
 _NOTES = ("readme", "license", "licence", "changelog")
 
 
@@ -56,13 +59,18 @@ def _head(path: Path) -> str:
     )
 
 
+def _first_head(path: Path) -> str:
+    return next(filter(str.strip, map(_head, corpus_files(path))), "") if path.exists() else ""
+
+
 def is_jsonl(path: Path) -> bool:
     return path.is_file() and (suffix(path.name) == ".jsonl" or _head(path).lstrip()[:2] == '{"')
 
 
 def holds_columns(path: Path) -> bool:
-    """Whether the file, or the first file of the folder that is not empty, is a column file."""
-    return looks_like_columns(next(filter(str.strip, map(_head, corpus_files(path))), ""))
+    """Whether the file, or the folder's first that is not empty, has columns of labels."""
+    head = _first_head(path)
+    return not _OFFSETS.match(head) and looks_like_columns(head, labelled=True)
 
 
 def _halves(path: Path, key: str) -> tuple[Path, Path] | None:
@@ -84,8 +92,36 @@ def slavicner_texts(path: Path) -> tuple[Path, list[Path]] | None:
     if not (halves := _halves(path, "ner")):
         return None
     root, part = halves
-    part = part.with_suffix(".txt") if part.suffix == ".tsv" else part
-    return root, corpus_files(root / "raw" / part)
+    key, texts = root / "ner" / part, root / "raw" / part
+    if part.suffix in (".txt", ".tsv"):
+        key, texts = key.with_suffix(".tsv"), texts.with_suffix(".txt")
+    # Many a project has `raw/` beside a `ner/` that holds something else.
+    return (root, corpus_files(texts)) if _OFFSETS.match(_first_head(key)) else None
+
+
+def read_with_offsets(root: Path, texts: list[Path]) -> list[Document]:
+    """SlavicNER's documents, as their offsets mean them."""
+    documents = []
+    for text in texts:
+        try:
+            (document,) = read_slavicner(root, [text])
+        except InputError:
+            raise
+        except (ValueError, IndexError, TypeError):
+            key = (root / "ner" / text.relative_to(root / "raw")).with_suffix(".tsv")
+            lines = split_lines(read_text(key))
+            number = next((n for n, line in lines if line.strip() and not _OFFSETS.match(line)), 1)
+            raise InputError(
+                f"{key}:{number}: expected START, END, MENTION, BASE, CATEGORY and ID between tabs"
+            ) from None
+        # Git on Windows gives the texts CRLF line ends, which the offsets do not count.
+        plain = replace(document, text=document.text.replace("\r\n", "\n"))
+        documents.append(max(document, plain, key=lambda version: len(_in_place(version))))
+    return documents
+
+
+def _in_place(document: Document) -> list[Mention]:
+    return [m for m in document.mentions if m.text and document.text[m.start : m.end] == m.text]
 
 
 def read_corpus(path: Path, lang: str, *, encoding: str = "utf-8") -> Corpus:
@@ -105,8 +141,8 @@ def read_corpus(path: Path, lang: str, *, encoding: str = "utf-8") -> Corpus:
 
     if found := slavicner_texts(path):
         root, texts = found
-        corpus = _with_offsets(read_slavicner(root, ours(texts, root)), lang)
-    elif keys and (halves := _halves(path, keys)):
+        corpus = _with_offsets(read_with_offsets(root, ours(texts, root)), lang)
+    elif keys and (halves := _halves(path, keys)) and not (holds_columns(path) or is_jsonl(path)):
         raw, gold = (halves[0] / half / halves[1] for half in ("raw", keys))
         texts, responses = ours(corpus_files(raw), raw), ours(corpus_files(gold), gold)
         corpus = _with_responses(raw, texts, gold, responses, lang, languages, encoding)
@@ -151,9 +187,7 @@ def _labelled(file: Path, top: Path, lang: str, encoding: str) -> list[Document]
 def _with_offsets(documents: list[Document], lang: str) -> Corpus:
     kept, not_found = [], 0
     for document in documents:
-        found = [
-            m for m in document.mentions if m.text and document.text[m.start : m.end] == m.text
-        ]
+        found = _in_place(document)
         not_found += len(document.mentions) - len(found)
         kept.append(replace(document, lang=lang, mentions=without_overlaps(found)))
     return Corpus(kept, not_found)

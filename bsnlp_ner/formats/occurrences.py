@@ -33,8 +33,8 @@ def _names(form: str, written: list[str], lower_cased: bool) -> set[str]:
     spellings = set(written)
     capitalised = {spelling for spelling in spellings if not spelling.islower()}
     capitals = {spelling for spelling in spellings if spelling.isupper()}
-    if form.islower() and not lower_cased:
-        return spellings  # `koronawirus`
+    if (form.islower() and not lower_cased) or any(map(str.isdigit, form)):
+        return spellings  # `koronawirus`, `covid-19`
     if capitals and len(form) <= 4 and (lower_cased or form.isupper()):
         return capitals  # the party `PO`, but not the `Po` that opens a sentence
     if " " in form and form[1:].islower() and not lower_cased:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from bsnlp_ner.document import Document, clean
 from bsnlp_ner.errors import InputError
 
-SIZE_LIMIT = 256 * 2**20  # bytes of responses; the 2021 test set's take 1.5 MB
-_BLANK = "".join(map(chr, range(0x21)))  # what the organisers' evaluator trims
-_LINE_END = re.compile(r"\r\n?|\n")
+SIZE_LIMIT = 256 * 2**20  # bytes of responses, unpacked
+BLANK = "".join(map(chr, range(0x21)))  # what the organisers' evaluator trims
+_LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 
 class Line(NamedTuple):
@@ -32,22 +32,21 @@ class Response(NamedTuple):
     short: list[int]  # the places of lines with fewer than three fields
 
 
-def split_lines(text: str) -> list[tuple[int, str]]:
+def split_lines(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines. Unlike `str.splitlines`, U+0085 and U+2028 do not end one."""
-    lines = _LINE_END.split(text)
-    return list(enumerate(lines if lines[-1] else lines[:-1], 1))
+    return enumerate((line[1] for line in _LINE.finditer(text)), 1)
 
 
 def parse_response(text: str) -> Response:
     """Split a file as the organisers' evaluator does, leaving letter case and types alone."""
-    rows = [(n, trimmed) for n, line in split_lines(text) if (trimmed := line.strip(_BLANK))]
+    rows = [(n, trimmed) for n, line in split_lines(text) if (trimmed := line.strip(BLANK))]
     response = Response(rows[0][1] if rows else "", [], [], [])
     for number, row in rows[1:]:
-        fields = [field.strip(_BLANK) for field in row.split("\t", 4)]
+        fields = [field.strip(BLANK) for field in row.split("\t", 4)]
         if len(fields) < 3:
             response.short.append(number)
         else:
-            response.lines.append(Line(*fields[:3], fields[3] if len(fields) > 3 else ""))
+            response.lines.append(Line(*[*fields, ""][:4]))
             response.numbers.append(number)
     return response
 
@@ -55,12 +54,17 @@ def parse_response(text: str) -> Response:
 @lru_cache(maxsize=2**17)
 def field(text: str) -> str:
     """Text as a response holds it: clean, and with nothing that a reader would trim."""
-    return clean(text).strip(_BLANK)
+    return clean(text).strip(BLANK)
 
 
 def response_id(document: Document) -> str:
     # Without a first line, a reader would take the first mention for the ID.
     return field(document.id) or "-"
+
+
+def stand_in_id(base: str) -> str:
+    """No field may be empty, so a name that was not linked gets an ID from its base form."""
+    return f"N{zlib.crc32(ascii(base.lower()).encode())}"
 
 
 def response_lines(document: Document) -> list[Line]:
@@ -69,8 +73,7 @@ def response_lines(document: Document) -> list[Line]:
     for text, base, type, entity in dict.fromkeys(m[2:6] for m in document.mentions):
         if form := field(text):
             base = field(base) or form
-            # No field may be empty, so a name that was not linked gets an ID from its base form.
-            entity = field(entity) or f"N{zlib.crc32(ascii(base.lower()).encode())}"
+            entity = field(entity) or stand_in_id(base)
             key = (form.lower(), type, entity)
             if key not in lines:
                 lines[key] = Line(form, base, type, entity)
