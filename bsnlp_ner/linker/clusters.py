@@ -1,10 +1,9 @@
-"""Clusters of units: sure links first, then likely ones, as long as nothing speaks against them."""
+"""Clusters of units, which grow only while nothing speaks against it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bsnlp_ner.linker.similarity import candidates, similarity
+from bsnlp_ner.linker.lexicon import LIKELY, Known
 from bsnlp_ner.linker.units import Unit
 
 
@@ -12,44 +11,56 @@ from bsnlp_ner.linker.units import Unit
 class Cluster:
     units: list[Unit]
     languages: set[str]
-    known: str
+    known: Known
     given: str
+    stored: str
+    country: str
+    count: int
 
 
 class Clusters:
     def __init__(self, units: Sequence[Unit]) -> None:
-        self.of = [Cluster([unit], {unit.lang}, unit.known, unit.given) for unit in units]
-        first: dict[tuple[str, ...], Unit] = {}
-        heads = []
-        for unit in units:
-            keys = [
-                (unit.kind, unit.phrase.key),
-                (unit.kind, unit.phrase.spelling.replace(" ", "")),
-            ]
-            keys += [(label,) for label in (unit.given, unit.known) if label]
-            if (unit.kind, unit.phrase.key) not in first and unit.phrase.words:
-                heads.append(unit)
-            for key in keys:
-                self.join(first.setdefault(key, unit), unit)
-        scored = Counter({pair: similarity(*pair) for pair in candidates(heads)})
-        for (a, b), score in sorted(
-            scored.items(), key=lambda x: (-x[1], x[0][0].number, x[0][1].number)
-        ):
-            if score < 0.86:
-                break
-            if score >= 0.94 or self.of[a.number].languages.isdisjoint(self.of[b.number].languages):
-                self.join(a, b)
+        self._of = {
+            unit: Cluster(
+                [unit], {unit.lang}, unit.known, unit.given, unit.stored, unit.country, unit.count
+            )
+            for unit in units
+        }
 
-    def join(self, one: Unit, other: Unit) -> None:
-        a, b = self.of[one.number], self.of[other.number]
-        if a is b or (a.given and b.given and a.given != b.given):
-            return
-        if a.known and b.known and a.known != b.known and not (a.given and b.given):
-            return
+    def __getitem__(self, unit: Unit) -> Cluster:
+        return self._of[unit]
+
+    def join(self, one: Unit, other: Unit, *, proven: bool = False, sure: bool = False) -> bool:
+        """Puts two units in one cluster, unless theirs are known to be different entities.
+
+        Only a `proven` link joins two stored entities, and a `sure` one overrules the lexicon.
+        """
+        a, b = self._of[one], self._of[other]
+        if a is b:
+            return True
+        if not sure and (conflict(a, b) or (a.stored and b.stored and not proven)):
+            return False
+        if b.stored and (not a.stored or b.count > a.count):
+            a.stored = b.stored
+        b.stored = a.stored
         if len(a.units) < len(b.units):
             a, b = b, a
         a.units += b.units
         a.languages |= b.languages
-        a.known, a.given = a.known or b.known, a.given or b.given
+        a.known = max(a.known, b.known)
+        a.given, a.country = a.given or b.given, a.country or b.country
+        a.count += b.count
         for unit in b.units:
-            self.of[unit.number] = a
+            self._of[unit] = a
+        return True
+
+
+def conflict(a: Cluster, b: Cluster) -> bool:
+    if a.given and b.given:
+        return a.given != b.given
+    if a.known.entity and b.known.entity:
+        if a.known.entity == b.known.entity:
+            return False
+        if min(a.known.rank, b.known.rank) > LIKELY:
+            return True
+    return bool(a.country and b.country and a.country != b.country)

@@ -1,21 +1,25 @@
 """What training leaves for the linker: known names, word correspondences and pronunciations."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import marisa_trie
 import orjson
 
 from bsnlp_ner.language import Language
-from bsnlp_ner.linker.phrases import Phrase, Reader
+from bsnlp_ner.linker.phrases import REGIONS, Phrase, Reader
 from bsnlp_ner.linker.sounds import english
+from bsnlp_ner.linker.words import CACHE, Vocabulary
 
 ALIASES = "linker/aliases.marisa"
 SPOKEN = "linker/spoken.marisa"
-MEANINGS = "linker/meanings.json"
+TABLES = "linker/tables.json"
 
-# An alias's rank: how surely the name means the entity. The user's own corpus has the last word.
+# An alias's rank says how surely the name means the entity. The user's corpus has the last word.
 GUESS, LIKELY, SURE, USERS = 2, 4, 7, 20
+# Two finer types of alias: the state of Washington as against the city, and `Polacy`.
+REGION, PEOPLE = "LOC:region", "PER:people"
 
 
 class Alias(NamedTuple):
@@ -27,20 +31,22 @@ class Alias(NamedTuple):
 
 
 class Known(NamedTuple):
-    entity: str
     rank: int
+    entity: str
+    people: bool = False
 
 
-UNKNOWN = Known("", 0)
+UNKNOWN = Known(0, "")
+_THINGS = dict.fromkeys(["LOC", "ORG", "EVT", "PRO", "MISC"], "")
 
 
 def kind(type: str) -> str:
     """Names of one kind can be one entity: taggers waver between ORG and PRO for `Twitter`."""
-    return "" if type in ("LOC", "ORG", "EVT", "PRO", "MISC") else type
+    return _THINGS.get(type, type)
 
 
 def alias_keys(phrase: Phrase) -> tuple[str, str]:
-    return phrase.spelling.replace(" ", ""), "~" + phrase.key
+    return phrase.spelling, "~" + phrase.key
 
 
 def pack_aliases(aliases: Iterable[Alias]) -> bytes:
@@ -48,51 +54,72 @@ def pack_aliases(aliases: Iterable[Alias]) -> bytes:
 
 
 def pack_spoken(spoken: Mapping[str, str]) -> bytes:
-    return bytes(
-        marisa_trie.BytesTrie((word, spoken[word].encode()) for word in sorted(spoken)).tobytes()
-    )
+    return bytes(marisa_trie.Trie([f"{word}\t{spoken[word]}" for word in sorted(spoken)]).tobytes())
+
+
+def _trie(data: bytes | None) -> Any:
+    trie = marisa_trie.Trie([])
+    return trie.frombytes(data) if data else trie
 
 
 class Lexicon:
+    """The tables are `countries` (code to entity), `country_words` (by language, stem to code),
+    `translations` (stem to stems) and `renamed` (entity to the ID that the user's corpus has)."""
+
     def __init__(self, files: Mapping[str, bytes], languages: Mapping[str, Language]) -> None:
         self._languages = languages
-        self._aliases = marisa_trie.Trie([])
-        if ALIASES in files:
-            self._aliases.frombytes(files[ALIASES])
-        self._spoken = marisa_trie.BytesTrie([])
-        if SPOKEN in files:
-            self._spoken.frombytes(files[SPOKEN])
-        self._meanings = orjson.loads(files.get(MEANINGS, b"{}"))
+        self._aliases = _trie(files.get(ALIASES))
+        self._spoken = _trie(files.get(SPOKEN))
+        self.tables: dict[str, Any] = orjson.loads(files.get(TABLES, b"{}"))
+        self._renamed: dict[str, str] = self.tables.get("renamed", {})
+        self._countries: dict[str, str] = self.tables.get("countries", {})
+        self.codes = {self._renamed.get(name, name): code for code, name in self._countries.items()}
         self._readers: dict[str, Reader] = {}
+        self._say = lru_cache(CACHE)(self._pronounce)
+        self._rows = lru_cache(CACHE)(self.aliases)
+        self.find = lru_cache(CACHE)(self._find)
 
     def reader(self, lang: str) -> Reader:
         if lang not in self._readers:
             table = self._languages[lang].linker if lang in self._languages else {}
-            self._readers[lang] = Reader(table, self._meanings.get(lang, {}), self._say)
+            countries = self.tables.get("country_words", {}).get(lang, {})
+            words = Vocabulary(table, countries, self.tables.get("translations", {}), self._say)
+            self._readers[lang] = Reader(table, words)
         return self._readers[lang]
 
-    def _say(self, word: str) -> str:
-        listed = self._spoken.get(word)
-        return listed[0].decode() if listed else english(word)
+    def aliases(self, key: str | None = None) -> list[Alias]:
+        """Those with this key, or all."""
+        rows = [row.split("\t") for row in self._aliases.keys("" if key is None else key + "\t")]
+        return [Alias(key, lang, type, int(rank), entity) for key, lang, type, rank, entity in rows]
 
-    def aliases(self, prefix: str = "") -> Iterator[Alias]:
-        for row in self._aliases.keys(prefix):
-            key, lang, type, rank, entity = row.split("\t")
-            yield Alias(key, lang, type, int(rank), entity)
+    def _pronounce(self, word: str) -> str:
+        listed = self._spoken.keys(word + "\t")
+        return str(listed[0][len(word) + 1 :]) if listed else english(word)
 
-    def find(self, phrase: Phrase, lang: str, type: str) -> Known:
+    def _find(self, phrase: Phrase, lang: str, type: str) -> Known:
         """The entity that a name is known to stand for. Its own language and type count most."""
         if not phrase.words:
             return UNKNOWN
-        best = (0, "")
-        for key, exact in zip(alias_keys(phrase), (True, False), strict=True):
-            for alias in self.aliases(key + "\t"):
-                if kind(alias.type) != kind(type):
-                    continue
-                rank = alias.rank - 2 * (not exact) - 2 * (alias.lang not in (lang, ""))
-                if alias.type != type:
-                    rank -= 3 if "LOC" in (type, alias.type) else 1
-                best = max(best, (rank, alias.entity))
+        best = (GUESS - 1, "", False)
+        wanted = kind(type)
+        for doubt, key in enumerate(alias_keys(phrase)):
+            for _, own_lang, own_type, rank, entity in self._rows(key):
+                if people := own_type == PEOPLE:
+                    own_type = "PER"
+                elif own_type == REGION:
+                    own_type = "LOC"
+                    rank += 5 * (phrase.designator in REGIONS)
+                if own_type != type:
+                    if kind(own_type) != wanted:
+                        continue
+                    rank -= 5 if "LOC" in (type, own_type) else 1
+                rank -= 2 * doubt + 2 * (own_lang not in (lang, ""))
+                best = max(best, (rank, entity, people))
             if best[0] >= SURE:
                 break
-        return Known(best[1], best[0]) if best[0] >= GUESS else UNKNOWN
+        if best[0] < SURE and type == "PER" and len(phrase.words) == 1:
+            code = self.reader(lang).vocabulary.people(phrase.words[0].text)
+            if code in self._countries:
+                best = (SURE - 1, self._countries[code], True)
+        rank, entity, people = best
+        return Known(rank, self._renamed.get(entity, entity), people) if rank >= GUESS else UNKNOWN

@@ -1,16 +1,20 @@
 """The linker's levels in order: names into units, short forms to long ones, units into entities."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from typing import Any
 
 from bsnlp_ner.document import Name
 from bsnlp_ner.language import Language
-from bsnlp_ner.linker.clusters import Cluster, Clusters
-from bsnlp_ner.linker.identifiers import identifier
-from bsnlp_ner.linker.lexicon import Lexicon, kind
+from bsnlp_ner.linker import memory
+from bsnlp_ner.linker.identifiers import identify
+from bsnlp_ner.linker.lexicon import Lexicon
+from bsnlp_ner.linker.merging import Votes, merge
+from bsnlp_ner.linker.nations import Nations
+from bsnlp_ner.linker.senses import Senses
 from bsnlp_ner.linker.store import Store
-from bsnlp_ner.linker.units import Unit
+from bsnlp_ner.linker.units import Unit, Units
 
 
 class Linker:
@@ -27,33 +31,58 @@ class Linker:
         store: Store | None = None,
         digests: Sequence[bytes] = (),
     ) -> list[Sequence[str]]:
+        """For each document, the ID of each of its names.
+
+        `names` are distinct and `bases` are their base forms. A document is the indexes of its
+        names, in order of first appearance. `given` has the user's IDs by index. With a `store`,
+        `digests` identify the documents' texts.
+        """
+        units = Units(self._lexicon)
         counts = Counter(chain.from_iterable(documents))
-        found: dict[tuple[str, ...], Unit] = {}
         unit_of = {}
-        for index in sorted(counts, key=lambda index: (-counts[index], names[index])):
-            lang, _, type = names[index]
-            phrase = self._lexicon.reader(lang).read(bases[index], type == "PER")
-            known = self._lexicon.find(phrase, lang, type)
-            key = (lang, kind(type), phrase.key, known.entity, given.get(index, ""))
-            if key not in found:
-                found[key] = Unit(
-                    lang, kind(type), phrase, bases[index], type, *known, key[-1], number=len(found)
-                )
-            unit_of[index] = found[key]
-            found[key].count += counts[index]
-        clusters = Clusters(list(found.values()))
-        ids: dict[Cluster, str] = {}
-        for cluster in clusters.of:
-            head = cluster.units[0]
-            ids[cluster] = cluster.given or cluster.known or identifier(head.type, head.base)
-        result: list[Sequence[str]] = []
-        for document in documents:
-            units = [unit_of[index] for index in document]
-            full = {
-                u.phrase.words[-1].stem: u
-                for u in sorted(units, key=lambda u: u.count)
-                if u.person and len(u.phrase.words) > 1
-            }
-            units = [full.get(u.phrase.key, u) if u.person and not u.given else u for u in units]
-            result.append([ids[clusters.of[unit.number]] for unit in units])
-        return result
+        for index in sorted(
+            sorted(counts, key=names.__getitem__), key=counts.__getitem__, reverse=True
+        ):
+            lang, form, type = names[index]
+            unit = units.add(lang, type, bases[index] or form, form, given=given.get(index, ""))
+            unit.count += counts[index]
+            unit_of[index] = unit
+        # One list per document holds first its units, then their senses, then their IDs.
+        rows: list[list[Any]] = [list(map(unit_of.__getitem__, row)) for row in documents]
+        votes, spent = _resolve(units, rows)
+        listed = frozenset(given.values())
+        if store is not None:
+            memory.recall(store, units, listed)
+        clusters = merge([unit for unit in units.all if unit not in spent], votes, rows)
+        entities = identify(dict.fromkeys(clusters.values()), store or ())
+        cluster_ids = {cluster: id for id, cluster in entities.items()}
+        ids = {unit: cluster_ids[cluster] for unit, cluster in clusters.items()}
+        for row in rows:
+            row[:] = map(ids.__getitem__, row)
+        if store is not None:
+            memory.record(store, names, bases, documents, digests, rows, entities, listed)
+        return list(rows)
+
+
+def _resolve(units: Units, rows: list[list[Unit]]) -> tuple[Votes, set[Unit]]:
+    """Replaces each unit by what it means in its document.
+
+    Returns how often each short name stood for each long one, and the units no longer in use.
+    """
+    senses = Senses(units.all)
+    nations = Nations(units, rows)
+    votes: dict[Unit, Counter[Unit]] = defaultdict(Counter)
+    first_new = len(units.all)
+    for row in rows:
+        distinct = list(dict.fromkeys(row))
+        found = senses.find(distinct)
+        found |= nations.find([unit for unit in distinct if unit not in found], distinct)
+        for short, long in found.items():
+            while long in found:
+                long = found[long]
+            found[short] = long
+            if short not in nations.bodies:
+                votes[short][long] += 1
+        row[:] = map(found.get, row, row)
+    units.renumber(first_new)
+    return votes, nations.bodies

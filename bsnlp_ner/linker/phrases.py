@@ -1,151 +1,156 @@
-"""A name taken apart into words, each with the keys that it is compared by."""
+"""A name taken apart into words."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from bsnlp_ner.linker.sounds import plain, rewriter, skeleton, sound, weighted
+from bsnlp_ner.linker.sounds import plain
+from bsnlp_ner.linker.words import CACHE, Vocabulary, Word, listed
 
-LONGEST = 200  # characters; a longer name is linked only to its exact copies
-_MIN_STEM = 3
-_CACHE = 1 << 15
-_WORD = re.compile(r"\d+|[^\W\d_]+(?:['’ʼ`][^\W\d_]+)*")
+_LONGEST = 200  # characters; a longer name is linked only to its exact copies
+_WORD = re.compile(r"\d+|[^\W\d_]+(?:'[^\W\d_]+)*")
+_APOSTROPHE = re.compile("[’ʼ`]")
 _DOTTED = re.compile(r"(?:[^\W\d_]\. ?){2,}")
 _BRACKETS = re.compile(r"(?<=\w)\W{0,2}\(([^()]+)\)?$")
-_NUMERALS = {"ii": "2", "iii": "3", "iv": "4"}
-# Companies keep their legal form and English titles their small words in any language.
-_FILLERS = frozenset("the of and for inc ltd llc plc corp co ag gmbh sa www com".split())  # noqa: SIM905
+# Companies keep their legal form, and English titles their small words, in any language.
+_FILLERS = ("the", "of", "and", "for", "inc", "ltd", "llc", "plc", "corp", "co", "ag", "gmbh", "www", "com")  # fmt: skip
+# These only say what a name is: `agentura Reuters` is Reuters.
+REGIONS = frozenset({"state", "region"})
+_DESIGNATORS = REGIONS | {"agency", "channel", "city", "company", "group", "newspaper", "river"}
 
 
-class Word(NamedTuple):
-    text: str  # lower-cased
-    plain: str
-    stem: str  # the sound without its ending, or the meaning of a common word
-    adjective: bool
-    common: bool  # `stem` is a meaning
-    readings: tuple[str, ...]  # the ways to say it, weighted
-    blocks: tuple[str, ...]  # only names that share one are compared
-
-
-class Phrase(NamedTuple):
-    words: tuple[Word, ...]
-    spelling: str  # the plain words in order
+@dataclass(slots=True, eq=False)
+class Phrase:
+    spelling: str  # its plain letters
     key: str  # what inflection, word order and script leave unchanged
-    acronym: bool
-    numbers: tuple[str, ...]
-    aside: str  # `ЕК` in `Европейска комисия (ЕК)`
+    words: tuple[Word, ...] = ()  # without fillers, designators and numbers
+    numbers: tuple[str, ...] = ()
+    acronym: str = ""  # its capitals, plain, if it is one
+    initials: tuple[str, ...] = ()  # acronyms that could stand for it
+    designator: str = ""
+    country: str = ""  # `US` in `americký Senát`
+    generic: bool = False  # of common words only
+
+    def skeletons(self) -> set[str]:
+        """The consonants of the whole name, in each reading."""
+        spoken = [word.skeletons for word in self.words if word.skeletons]
+        if len(spoken) == 1:
+            return set(spoken[0])
+        return {"".join([keys[reading % len(keys)] for keys in spoken]) for reading in (0, 1)}
+
+    def of(self, country: str) -> "Phrase":
+        """As if it named the country: `Senát` becomes `Senát USA`."""
+        words = (*self.words, country_word(country))
+        key = phrase_key(words, self.numbers)
+        return replace(
+            self, spelling=self.spelling + "@" + country, key=key, words=words, country=country
+        )
 
 
-class _Endings:
-    def __init__(self, endings: Iterable[str]) -> None:
-        self._endings = frozenset(endings)
-        self._longest = max(map(len, self._endings), default=0)
-
-    def strip(self, word: str) -> str:
-        for cut in range(max(_MIN_STEM, len(word) - self._longest), len(word)):
-            if word[cut:] in self._endings:
-                return word[:cut]
-        return word
+def country_word(code: str) -> Word:
+    return Word("", "", "@" + code, "@" + code)
 
 
-def _listed(table: Mapping[str, Any], key: str) -> list[str]:
-    return list(table.get(key, "").split())
+def phrase_key(words: Sequence[Word], numbers: Sequence[str]) -> str:
+    return " ".join([*sorted([word.stem for word in words]), *numbers])
 
 
 class Reader:
-    """Reads the names of one language, by the `[linker]` table of its file."""
+    """Reads the names of one language."""
 
-    def __init__(
-        self, table: Mapping[str, Any], meanings: Mapping[str, str], say: Callable[[str], str]
-    ) -> None:
-        self._letters = rewriter(table.get("letters", {}))
-        self._endings = _Endings(_listed(table, "endings"))
-        self._adjectives = _Endings(
-            suffix + ending
-            for suffix in _listed(table, "adjectives")
-            for ending in ["", *_listed(table, "endings")]
-        )
-        self._feminine = _Endings(_listed(table, "feminine"))
-        self._fillers = _FILLERS.union(_listed(table, "fillers"))
-        self._learned = meanings
-        self._say = say
-        words: Mapping[str, str] = table.get("words", {})
-        self._meanings = {
-            start: meaning for meaning, starts in words.items() for start in starts.split()
-        }
-        self._english = frozenset(words)
-        self.word = lru_cache(_CACHE)(self._word)
-        self.phrase = lru_cache(_CACHE)(self._phrase)
+    def __init__(self, table: Mapping[str, Any], vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.home: str = table.get("country", "")
+        self._fillers = frozenset([*_FILLERS, *listed(table, "fillers")])
+        self._letters = {name: letter for letter, name in table.get("letter_names", {}).items()}
+        self._cached = lru_cache(CACHE)(self._read)
 
     def read(self, text: str, person: bool) -> Phrase:
-        if len(text) > LONGEST:  # past the cache, too, which is bounded by count
-            return Phrase((), text.lower(), text.lower(), False, (), "")
-        return self.phrase(text, person)
+        if len(text) > _LONGEST:  # kept out of the cache, which is bounded by count
+            return Phrase(text.lower(), text.lower())
+        return self._cached(text, person)
 
-    def sound(self, word: str) -> str:
-        return sound(plain(self._letters(word)))
-
-    def root(self, word: str) -> str:
-        """A lower-case word without its ending and adjective suffix."""
-        root = self._adjectives.strip(word)
-        return root if root != word else self._endings.strip(word)
-
-    def _phrase(self, text: str, person: bool) -> Phrase:
+    def _read(self, text: str, person: bool) -> Phrase:
         aside = ""
-        if "(" in text and (match := _BRACKETS.search(text)):
-            text, aside = text[: match.start()], match[1]
-        if "." in text and _DOTTED.fullmatch(text):
-            text = text.replace(".", "").replace(" ", "")
-        tokens = _WORD.findall(text.lower())
-        if len(tokens) > 1 and not person:
-            tokens = [token for token in tokens if token not in self._fillers] or tokens
+        if text.isalpha():
+            tokens = [text.lower()]
+        else:
+            if "(" in text and (match := _BRACKETS.search(text)):
+                text, aside = text[: match.start()], match[1]
+            if "." in text and _DOTTED.fullmatch(text):
+                text = text.replace(".", "").replace(" ", "")
+            tokens = _WORD.findall(_APOSTROPHE.sub("'", text.lower()))
         if not tokens:
-            return Phrase((), text, text, False, (), "")
-        acronym = len(tokens) == 1 and not person and _is_acronym(text.strip("\"'«»„“”"))
-        words = tuple([self.word(token, person, acronym) for token in tokens])
-        key = " ".join(sorted([word.stem + "'" * word.adjective for word in words]))
-        numbers = tuple([word.stem for word in words if word.stem.isdigit()])
-        spelling = " ".join([word.plain for word in words])
-        return Phrase(words, spelling, key, acronym, numbers, aside)
+            return Phrase(text, text)
+        return self._person(tokens) if person else self._thing(text, tokens, aside)
 
-    def _word(self, text: str, person: bool, acronym: bool) -> Word:
-        spelt = plain(text) or text
+    def _person(self, tokens: list[str]) -> Phrase:
+        every = list(map(self.vocabulary.person, tokens))
+        words = tuple([word for word in every if not word.number])
+        numbers = tuple([word.stem for word in every if word.number])
+        spelling = "".join([word.plain for word in every])
+        return Phrase(spelling, phrase_key(words, numbers), words, numbers)
+
+    def _thing(self, text: str, tokens: list[str], aside: str) -> Phrase:
+        if len(tokens) == 1:
+            acronym = _acronym(text)
+        elif all(map(self._letters.__contains__, tokens)):  # Би-би-си
+            acronym = "".join(map(self._letters.__getitem__, tokens))
+            tokens = [acronym]
+        else:
+            tokens = [token for token in tokens if token not in self._fillers] or tokens
+            acronym = _acronym(text.partition("-")[0]) if len(tokens) == 1 else ""
+        every = [word for token in tokens for word in self.vocabulary.thing(token)]
+        spelling = "".join([word.plain for word in every])
         if acronym:
-            # Letter by letter, so that AP and АП meet but PSP and PPS do not.
-            return Word(text, spelt, spelt.upper(), False, False, (weighted(sound(spelt)),), ())
-        spelt = _NUMERALS.get(spelt, spelt)
-        if spelt.isdigit():
-            return Word(text, spelt, spelt, False, False, (spelt,), ())
-        bare = self._feminine.strip(text) if person else text
-        adjective = not person and self._adjectives.strip(text) != text
-        root = self._endings.strip(bare) if person else self.root(text)
-        stem = self.sound(root) or spelt
-        keys = {stem, self.sound(bare)}
-        if bare[:1] < "ɐ":  # Latin script: perhaps a foreign word
-            foreign = plain(bare)
-            keys |= {sound(foreign), self._say(foreign)}
-        meaning = None if person else self._meaning(text, stem)
-        blocks = {skeleton(key)[:3] or key for key in keys}
-        return Word(
-            text,
-            spelt,
-            meaning or stem,
-            adjective and not meaning,
-            meaning is not None,
-            tuple(map(weighted, keys)),
-            (meaning,) if meaning else tuple(blocks),
+            return Phrase(spelling, spelling.upper(), (every[0],), acronym=acronym)
+        if len(every) == 1:
+            word = every[0]
+            return Phrase(spelling, word.stem, (word,), generic=word.meaning[:1] > "@")
+        words = [word for word in every if not word.number]
+        numbers = tuple([word.stem for word in every if word.number])
+        initials = {_initials(words), _acronym(aside)}
+        designator = country = ""
+        if len(words) > 2:
+            words = self._with_countries(words)
+        if any([not word.meaning for word in words]):
+            for word in words:
+                if word.meaning in _DESIGNATORS and word in (words[0], words[-1]):
+                    designator = word.meaning
+            words = [word for word in words if not designator or word.meaning != designator]
+        countries = [word.meaning[1:] for word in words if word.meaning[:1] == "@"]
+        if len(countries) == 1 and len(words) > 1:
+            country = countries[0]
+            initials.add(_initials([word for word in words if word.meaning[:1] != "@"]))
+        return Phrase(
+            spelling,
+            phrase_key(words, numbers),
+            tuple(words),
+            numbers,
+            initials=tuple(sorted([letters for letters in initials if len(letters) > 1])),
+            designator=designator,
+            country=country,
+            generic=all([word.meaning for word in words]),
         )
 
-    def _meaning(self, text: str, stem: str) -> str | None:
-        if text in self._english:
-            return text
-        for start in (text, self._endings.strip(text), self.root(text)):
-            if meaning := self._meanings.get(start):
-                return meaning
-        return self._learned.get(stem)
+    def _with_countries(self, words: list[Word]) -> list[Word]:
+        for place in range(len(words) - 1):
+            if code := self.vocabulary.country(words[place], words[place + 1]):
+                rest = [word for word in words[place + 2 :] if word.meaning != "@" + code]
+                return [*words[:place], country_word(code), *rest]
+        return words
 
 
-def _is_acronym(word: str) -> bool:
-    """`EU`, `MSWiA` and `PiS` are; `BRUSEL` and `BioNTech` are not."""
-    return 2 <= len(word) <= 5 and 2 * sum(map(str.isupper, word)) > len(word)
+def _initials(words: Sequence[Word]) -> str:
+    return plain("".join([word.text[:1] for word in words]))
+
+
+def _acronym(word: str) -> str:
+    """The plain capitals of `EU`, `PiS` or `MSWiA`; nothing for `BRUSEL` or `BioNTech`."""
+    if len(word) > 7 or word.istitle():
+        return ""
+    letters = "".join(filter(str.isalpha, word))
+    capitals = "".join(filter(str.isupper, letters))
+    return plain(capitals) if 2 <= len(letters) <= 5 and 2 * len(capitals) > len(letters) else ""

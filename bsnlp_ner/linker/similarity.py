@@ -1,27 +1,39 @@
-"""How alike two names are, from 0 to 1, and which pairs are worth asking about."""
+"""How alike two names are, from 0 to 1."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rapidfuzz.distance.Indel import normalized_similarity as ratio
 
-from bsnlp_ner.linker.phrases import Phrase, Word
+from bsnlp_ner.linker.phrases import Phrase
 from bsnlp_ner.linker.units import Unit
+from bsnlp_ner.linker.words import Word
 
-_WINDOW = 8
-_ALIKE = 0.7  # two words below this have nothing to do with each other
+_ALIKE = 0.75  # two words below this have nothing to do with each other
 
 
 def word_similarity(a: Word, b: Word) -> float:
     if a.stem == b.stem or a.plain == b.plain:
         return 1.0
-    return max([ratio(x, y) for x in a.readings for y in b.readings])
+    if a.stem in b.translations:
+        return 0.95
+    if a.meaning and b.meaning:
+        return 0.0
+    ours, theirs = a.sounds, b.sounds
+    if a.foreign and b.foreign:  # both keep the original spelling, or both transcribe it
+        best = ratio(a.foreign[1], b.foreign[1])
+    else:
+        ours, theirs, best = ours + a.foreign, theirs + b.foreign, 0.0
+    for x in ours:
+        for y in theirs:
+            if (score := ratio(x, y)) > best:
+                best = score
+    return best
 
 
 def similarity(a: Unit, b: Unit) -> float:
     if a.phrase.numbers != b.phrase.numbers:
         return 0.0
-    if a.person:
+    if a.kind == "PER":
         return _people(a.phrase.words, b.phrase.words)
     return _things(a.phrase, b.phrase)
 
@@ -30,47 +42,57 @@ def _people(a: Sequence[Word], b: Sequence[Word]) -> float:
     if len(a) == 1 or len(b) == 1:
         return word_similarity(a[0], b[0]) if len(a) == len(b) else 0.0
     last = word_similarity(a[-1], b[-1])
-    if last < _ALIKE:
-        return 0.0
     first = word_similarity(a[0], b[0])
-    if first < 0.6:
+    if first < 0.85 and _nickname(a[0], b[0]):
+        first = 0.85
+    if last < 0.7 or first < 0.6:
         return 0.0
-    return min(1.0, 0.65 * last + 0.35 * first + 0.05)
+    return 0.6 * last + 0.4 * first
+
+
+def _nickname(a: Word, b: Word) -> bool:
+    """`Tom` for `Thomas`, `Джо` for `Joseph`."""
+    return any(
+        min(len(x), len(y)) > 4 and (x.startswith(y) or y.startswith(x))
+        for x in a.sounds + a.foreign
+        for y in b.sounds + b.foreign
+    )
+
+
+def joined(phrase: Phrase) -> set[str]:
+    """The ways to say the whole name in one breath: `Астра Зенека` as `AstraZeneca`."""
+    words = [word for word in phrase.words if word.sounds]
+    if len(words) == 1:
+        return {*words[0].sounds, *words[0].foreign}
+    return {
+        "".join([word.sounds[0] for word in words]),
+        "".join([(word.foreign or word.sounds)[0] for word in words]),
+    }
 
 
 def _things(a: Phrase, b: Phrase) -> float:
-    if len(a.words) == len(b.words) == 1:
-        return word_similarity(a.words[0], b.words[0])
-    short, long = sorted((a.words, b.words), key=len)
-    if len(long) > 2 * len(short):
-        return 0.0
+    short, long = a.words, b.words
+    if len(short) == len(long) == 1:
+        return word_similarity(short[0], long[0])
+    if len(short) > len(long):
+        short, long = long, short
     rest = list(long)
-    total = 0.0
+    found = 0.0
     for word in short:
-        score, place = max((word_similarity(word, other), i) for i, other in enumerate(rest))
-        if score >= _ALIKE:
-            total += score
-            del rest[place]
-    return 2 * total / (len(short) + len(long))
-
-
-def blocks(unit: Unit) -> set[str]:
-    words = unit.phrase.words
-    if len(words) == 1:
-        return {"1" + block for block in words[0].blocks}
-    return {block for word in (words[-1:] if unit.person else words) for block in word.blocks}
-
-
-def candidates(units: Sequence[Unit]) -> Iterator[tuple[Unit, Unit]]:
-    """Neighbours within each block, so that the pairs grow only as fast as the names."""
-    members = defaultdict(list)
-    for unit in sorted(units, key=lambda unit: unit.phrase.key):
-        for block in blocks(unit):
-            members[unit.kind, block].append(unit)
-    seen = set()
-    for block in members.values():
-        for place, a in enumerate(block):
-            for b in block[place + 1 : place + _WINDOW]:
-                if (pair := (a, b)) not in seen:
-                    seen.add(pair)
-                    yield pair
+        scores = [word_similarity(word, other) for other in rest]
+        if (score := max(scores)) >= _ALIKE:
+            found += score
+            del rest[scores.index(score)]
+    size = len(short) + len(long)
+    if (
+        bool(a.country) != bool(b.country)
+        and len(short) > 1
+        and any(word.meaning[:1] == "@" for word in rest)
+    ):
+        size -= 0.7  # a country goes without saying at home
+    score = 2 * found / size
+    if len(short) != len(long) and not (a.generic or b.generic):
+        whole = max([ratio(x, y) for x in joined(a) for y in joined(b)])
+        if whole > 0.92:
+            return max(score, whole)
+    return score

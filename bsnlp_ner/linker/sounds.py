@@ -1,85 +1,93 @@
 """Transliteration into sound-alike keys, on which `Вучич` and `Vučić` meet."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 
 from unidecode import unidecode
 
-
-def rewriter(rules: Mapping[str, str]) -> Callable[[str], str]:
-    """A function that replaces each key by its value in one pass, the longest key first."""
-    if not rules:
-        return str
-    pattern = re.compile("|".join(map(re.escape, sorted(rules, key=len, reverse=True))))
-    return partial(pattern.sub, lambda match: rules[match[0]])
-
-
 # Letter rules and unidecode both write English-like digraphs. Here each sound gets one letter, and
 # sounds that languages trade for one another get the same: Гілларі, Хиллари.
-_fold = rewriter(
-    {
-        **{"shch": "s", "sch": "s", "sh": "s", "zh": "z", "dzh": "z", "dz": "z", "tch": "c"},
-        **{"ch": "c", "ts": "c", "tz": "c", "kh": "g", "gh": "g", "h": "g", "ph": "f", "th": "t"},
-        **{"ck": "k", "c": "k", "q": "k", "qu": "kv", "x": "ks", "w": "v", "y": "i", "j": "i"},
-        **{"ce": "ce", "ci": "ci", "cy": "ci", "eu": "ev", "au": "av"},
-    }
-)
-_OTHER = re.compile("[^a-z0-9]+")
-_REPEATED = re.compile(r"([a-z])(?=\1)|i(?=e)")
-_ENGLISH = [
-    (re.compile(pattern), sound)
-    for pattern, sound in {
-        "igh": "ai",
-        "tion": "shn",
-        "c(?=[eiy])": "s",
-        "j|dg|g(?=e)": "dzh",
-        "(?<=[^aeiou])i(?=[^aeiour]e(s|$))": "ai",
-        "(?<=[^aeiou])a(?=[^aeiour]e(s|$))": "ei",
-        "(?<=..[^aeiou])e(?=s?$)": "",
-        "e[ea]": "i",
-        "oo": "u",
-        "ew": "iu",
-        "(?<=[aeiou])h(?![aeiouy])": "",
-        "wh?": "u",
-        "ch(?=[rln])": "k",
-    }.items()
-]
-_KINS = {"bp": "P", "fv": "F", "dt": "T", "gk": "K", "csz": "S", "l": "L", "r": "R", "m": "M", "n": "N"}  # fmt: skip
-_SKELETON = str.maketrans(
-    {letter: kin for letters, kin in _KINS.items() for letter in letters}
-    | dict.fromkeys("aeiouv", "")
-)
-_WEIGHTED = str.maketrans(
-    {letter: kin + kin + letter for letters, kin in _KINS.items() for letter in letters}
-    | {"a": "Aa", "e": "Ae", "o": "Ao", "i": "Ai", "u": "Au", "v": "Fuv"}
-)
+_DIGRAPHS = {
+    **{"shch": "s", "sch": "s", "sh": "s", "zh": "z", "dzh": "z", "dz": "z", "tch": "c", "ch": "c"},
+    **{"ts": "c", "tz": "c", "kh": "g", "gh": "g", "ph": "f", "th": "t", "ck": "k", "c": "k"},
+    **{"qu": "kv", "x": "ks", "ce": "ce", "ci": "ci", "cy": "ci", "eu": "ev", "au": "av"},
+}
+_DIGRAPH = re.compile("|".join(sorted(_DIGRAPHS, key=len, reverse=True)))
+_SINGLES = bytes.maketrans(b"hqwyj", b"gkvii")
+_REPEATED = re.compile(r"([a-z])(?=\1)|i(?=i*e)")
+_ENGLISH = {
+    "igh": "ai",
+    "tion": "shn",
+    "c(?=[eiy])": "s",
+    "ch(?=[rln])": "k",
+    "j|dg|g(?=e)": "dzh",
+    "i(?<![aeiou]i)(?=[^aeiour]es?$)": "ai",
+    "a(?<![aeiou]a)(?=[^aeiour]es?$)": "ei",
+    "e(?<=..[^aeiou]e)(?=s?$)": "",
+    "e[ea]": "i",
+    "oo": "u",
+    "ew": "iu",
+    "h(?<=[aeiou]h)(?![aeiouy])": "",
+    "wh?": "u",
+}
+_ENGLISH_RULE = re.compile("|".join(f"({pattern})" for pattern in _ENGLISH))
+_ENGLISH_SOUNDS = ["", *_ENGLISH.values()]
+_SKELETON = bytes.maketrans(b"bdgcz", b"ptkss")
+_KINDS = {"bp": "P", "fv": "F", "dt": "T", "gk": "K", "csz": "S"}
+_WEIGHTED = [chr(code) * 3 for code in range(128)]
+for _letters, _kind in _KINDS.items():
+    for _letter in _letters:
+        _WEIGHTED[ord(_letter)] = _kind + _kind + _letter
+for _letter in "aeiou":
+    _WEIGHTED[ord(_letter)] = "A" + _letter
+_WEIGHTED[ord("v")] = "Fuv"  # Уолл-стрит, Волл-стріт
+
+
+class _Ascii(dict[int, str]):
+    """A table for `str.translate` that asks unidecode once for each letter."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = "".join(filter(str.isalnum, unidecode(chr(code)))).lower()
+        return self[code]
+
+
+_ASCII = _Ascii()
 
 
 def plain(word: str) -> str:
-    """A lower-case word in ASCII letters and digits, whatever its language."""
-    if word.isascii() and word.isalnum():
-        return word
-    return _OTHER.sub("", unidecode(word).lower())
+    """A word in lower-case ASCII letters and digits, whatever its language."""
+    return word.translate(_ASCII)
 
 
 def sound(word: str) -> str:
     """The key of a `plain` word."""
-    return _REPEATED.sub("", _fold(word))
+    word = _DIGRAPH.sub(lambda match: _DIGRAPHS[match[0]], word)
+    return _REPEATED.sub("", word.encode().translate(_SINGLES).decode())
 
 
 def english(word: str) -> str:
     """The key of a `plain` word, read roughly as English: `mike` is `maik`."""
-    for pattern, replacement in _ENGLISH:
-        word = pattern.sub(replacement, word)
-    return sound(word)
+    return sound(_ENGLISH_RULE.sub(lambda match: _ENGLISH_SOUNDS[match.lastindex or 0], word))
 
 
 def skeleton(key: str) -> str:
     """The kinds of its consonants, which transcriptions agree on far more than on vowels."""
-    return key.translate(_SKELETON)
+    return key.encode().translate(_SKELETON, b"aeiouv").decode()
 
 
 def weighted(key: str) -> str:
     """The key spelt so that a plain edit distance charges less for `a`/`e` than for `n`/`k`."""
     return key.translate(_WEIGHTED)
+
+
+class Letters:
+    """A language's own letter rules, such as Polish `sz` for `sh`."""
+
+    def __init__(self, rules: Mapping[str, str]) -> None:
+        self._rules = rules
+        self._rule = re.compile(
+            "|".join(map(re.escape, sorted(filter(None, rules), key=len, reverse=True))) or "(?!)"
+        )
+
+    def sound(self, word: str) -> str:
+        return sound(plain(self._rule.sub(lambda match: self._rules[match[0]], word)))

@@ -5,16 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from bsnlp_ner.document import Document, clean
 from bsnlp_ner.language import Language
 from bsnlp_ner.linker import resources
+from bsnlp_ner.linker.correspondences import country_words, pronunciations, translations
 from bsnlp_ner.linker.identifiers import reduced
 from bsnlp_ner.linker.lexicon import (
     ALIASES,
+    GUESS,
     LIKELY,
-    MEANINGS,
+    PEOPLE,
     SPOKEN,
     SURE,
+    TABLES,
     USERS,
     Alias,
     Lexicon,
@@ -22,7 +27,12 @@ from bsnlp_ner.linker.lexicon import (
     pack_aliases,
     pack_spoken,
 )
-from bsnlp_ner.linker.sounds import english
+from bsnlp_ner.linker.nations import is_national
+from bsnlp_ner.linker.phrases import Phrase
+from bsnlp_ner.linker.resources import Entry
+
+# Language, type and name; the ID that the corpus gives it; the number of documents that do.
+Votes = dict[tuple[str, str, str], Counter[str]]
 
 
 def train_linker(
@@ -33,30 +43,125 @@ def train_linker(
 ) -> dict[str, bytes]:
     """`sources` lists files under `data`: `organisations` and `pronunciations`."""
     paths = {key: [data / path for path in listed] for key, listed in sources.items()}
-    lexicon = Lexicon({}, languages)
-    files = {SPOKEN: pack_spoken(_pronunciations(paths.get("pronunciations", ()), lexicon))}
     codes = sorted(languages)
+    countries = resources.countries(codes)
     entries = [
-        *resources.countries(codes).values(),
+        *countries.values(),
         *resources.cities(),
         *resources.regions(codes),
         *resources.organisations(paths.get("organisations", ()), codes),
     ]
-    listed = [
-        Alias(key, lang, entry.type, entry.rank, entry.entity)
-        for entry in entries
-        for lang, name in entry.names
-        for key in alias_keys(lexicon.reader(lang).read(clean(name), False))
+    votes = _votes(documents)
+
+    # The words for countries change the keys of all other names, so they come first.
+    bare = Lexicon({}, languages)
+    same = _same_entities(
+        votes, Lexicon({ALIASES: pack_aliases(_listed(entries, bare))}, languages)
+    )
+    votes = {name: _renamed(entities, same) for name, entities in votes.items()}
+    tables: dict[str, Any] = {
+        "countries": {code: entry.entity for code, entry in countries.items()},
+        "country_words": country_words(countries, votes, languages, bare),
+    }
+    lexicon = Lexicon({TABLES: orjson.dumps(tables)}, languages)
+    tables["translations"] = translations(entries, votes, lexicon)
+    aliases = [
+        *_listed(entries, lexicon),
+        *_initials(countries, lexicon),
+        *_learned(votes, lexicon),
     ]
-    votes = _votes(documents, lexicon)
-    same = _same_entities(votes, Lexicon({ALIASES: pack_aliases(listed)}, languages))
-    learned = [
-        Alias(*name, SURE + 2 if count > 2 else LIKELY + 1, same.get(entity, entity))
-        for name, entities in votes.items()
-        for entity, count in entities.most_common(1)
-        if 3 * count >= 2 * entities.total()
-    ]
-    return files | {ALIASES: pack_aliases(listed + learned)}
+    return {
+        ALIASES: pack_aliases(aliases),
+        SPOKEN: pack_spoken(pronunciations(paths.get("pronunciations", ()))),
+        TABLES: orjson.dumps(tables, option=orjson.OPT_SORT_KEYS),
+    }
+
+
+def _votes(documents: Sequence[Document]) -> Votes:
+    votes: Votes = defaultdict(Counter)
+    for document in documents:
+        seen = {
+            (mention.type, clean(name), entity)
+            for mention in document.mentions
+            if (entity := reduced(mention.entity))
+            for name in (mention.base, mention.text)
+            if name
+        }
+        for type, name, entity in sorted(seen):
+            votes[document.lang, type, name][entity] += 1
+    return votes
+
+
+def _renamed(entities: Counter[str], names: Mapping[str, str]) -> Counter[str]:
+    renamed: Counter[str] = Counter()
+    for entity, count in entities.items():
+        renamed[names.get(entity, entity)] += count
+    return renamed
+
+
+def _listed(entries: Iterable[Entry], lexicon: Lexicon) -> Iterator[Alias]:
+    for entry in entries:
+        for lang, name in entry.names:
+            phrase = lexicon.reader(lang).read(clean(name), False)
+            for key in alias_keys(phrase) if lang else [phrase.spelling]:
+                yield Alias(key, lang, entry.type, entry.rank, entry.entity)
+
+
+def _initials(countries: Mapping[str, Entry], lexicon: Lexicon) -> Iterator[Alias]:
+    """`SAD` for `Sjedinjene Američke Države`; of two countries, the larger has the letters."""
+    populations = resources.populations()
+    found = {}
+    for code in sorted(countries, key=lambda code: populations.get(code, 0)):
+        for lang, name in countries[code].names:
+            for letters in lexicon.reader(lang).read(name, False).initials:
+                found[letters, lang] = countries[code].entity
+    for (letters, lang), entity in found.items():
+        yield Alias("~" + letters.upper(), lang, "LOC", GUESS + 3, entity)
+
+
+def _by_key(votes: Votes, lexicon: Lexicon) -> Iterator[tuple[str, str, str, Phrase, Counter[str]]]:
+    keyed: Votes = defaultdict(Counter)
+    phrases = {}
+    for (lang, type, name), entities in sorted(votes.items()):
+        phrase = lexicon.reader(lang).read(name, type == "PER")
+        for key in alias_keys(phrase) if phrase.words else ():
+            keyed[key, lang, type].update(entities)
+            phrases[key, lang, type] = phrase
+    for name, entities in keyed.items():
+        yield *name, phrases[name], entities
+
+
+def _learned(votes: Votes, lexicon: Lexicon) -> Iterator[Alias]:
+    peoples = _peoples(votes)
+    for key, lang, type, phrase, entities in _by_key(votes, lexicon):
+        entity, count = entities.most_common(1)[0]
+        if 3 * count >= 2 * entities.total() and not is_national(phrase):
+            if count > 2 or len(phrase.words) > 1 or not phrase.generic:
+                yield Alias(
+                    key,
+                    lang,
+                    PEOPLE if type == "PER" and entity in peoples else type,
+                    SURE + 2 if count > 2 else LIKELY + 1,
+                    entity,
+                )
+
+
+def _same_entities(votes: Votes, lexicon: Lexicon) -> dict[str, str]:
+    """The lexicon's ID for each of the corpus's entities that mostly goes by names it knows."""
+    totals: Counter[str] = Counter()
+    matches: dict[str, Counter[str]] = defaultdict(Counter)
+    for (lang, type, name), entities in sorted(votes.items()):
+        known = lexicon.find(lexicon.reader(lang).read(name, type == "PER"), lang, type)
+        for entity, count in entities.items():
+            totals[entity] += count
+            if known.rank >= LIKELY - 1:
+                matches[entity][known.entity] += count
+    return {
+        entity: known
+        for entity, found in sorted(matches.items(), key=lambda pair: -pair[1].total())
+        for known, count in found.most_common(1)
+        if 8 * count >= totals[entity]
+    }
 
 
 def extend_linker(
@@ -65,70 +170,35 @@ def extend_linker(
     documents: Sequence[Document],
 ) -> dict[str, bytes]:
     """The linker files of `base`, if any, with the names and IDs of the user's documents."""
-    files = {name: base[name] for name in (ALIASES, SPOKEN, MEANINGS) if base and name in base}
+    files = {name: base[name] for name in (ALIASES, SPOKEN, TABLES) if base and name in base}
     lexicon = Lexicon(files, languages)
-    votes = _votes(documents, lexicon)
-    same = {known: own for own, known in _same_entities(votes, lexicon).items()}
-    kept = [row._replace(entity=same.get(row.entity, row.entity)) for row in lexicon.aliases()]
-    learned = [
-        Alias(*name, USERS, entities.most_common(1)[0][0]) for name, entities in votes.items()
-    ]
-    return files | {ALIASES: pack_aliases(kept + learned)}
-
-
-Votes = dict[tuple[str, str, str], Counter[str]]
-
-
-def _votes(documents: Sequence[Document], lexicon: Lexicon) -> Votes:
-    """For each key, language and type, the number of documents that give it each ID."""
-    votes: Votes = defaultdict(Counter)
-    for document in documents:
-        reader = lexicon.reader(document.lang)
-        seen = {
-            (key, mention.type, entity)
-            for mention in document.mentions
-            if (entity := reduced(mention.entity))
-            for key in alias_keys(
-                reader.read(clean(mention.base or mention.text), mention.type == "PER")
-            )
-        }
-        for key, type, entity in sorted(seen):
-            votes[key, document.lang, type][entity] += 1
-    return votes
-
-
-def _same_entities(votes: Votes, lexicon: Lexicon) -> dict[str, str]:
-    """The lexicon's ID for each of the corpus's entities that mostly goes by names it knows."""
-    totals: Counter[str] = Counter()
-    matches: dict[str, Counter[str]] = defaultdict(Counter)
-    for (key, _, type), entities in votes.items():
-        if key.startswith("~"):
-            continue
-        rows = [(row.rank, row.entity) for row in lexicon.aliases(key + "\t") if row.type == type]
-        for entity, count in entities.items():
-            totals[entity] += count
-            if rows:
-                matches[entity][max(rows)[1]] += count
-    return {
-        entity: known
-        for entity, found in matches.items()
-        for known, count in found.most_common(1)
-        if 10 * count >= totals[entity]
+    votes = _votes(documents)
+    # `Polska` as `GPE-Poland` renames the entity, so that `Польша` gets the user's ID too.
+    renamed = {known: own for own, known in reversed(_same_entities(votes, lexicon).items())}
+    before = lexicon.tables.get("renamed", {})
+    renamed |= {old: renamed.get(own, own) for old, own in before.items()}
+    peoples = _peoples(votes)
+    learned = {
+        (key, lang, type): entities.most_common(1)[0][0]
+        for key, lang, type, _, entities in _by_key(votes, lexicon)
     }
+    aliases = [
+        row
+        for row in lexicon.aliases()
+        if (row.key, row.lang, row.type.partition(":")[0]) not in learned
+    ]
+    for (key, lang, type), entity in learned.items():
+        aliases.append(
+            Alias(key, lang, PEOPLE if type == "PER" and entity in peoples else type, USERS, entity)
+        )
+    tables = orjson.dumps(lexicon.tables | {"renamed": renamed}, option=orjson.OPT_SORT_KEYS)
+    return files | {ALIASES: pack_aliases(aliases), TABLES: tables}
 
 
-def _pronunciations(paths: Iterable[Path], lexicon: Lexicon) -> dict[str, str]:
-    """How names in Latin letters are transcribed, where the rules for English say otherwise."""
-    reader = lexicon.reader("")
-    best: dict[str, tuple[int, str]] = {}
-    for word, letters, count in _rows(paths):
-        if word.isascii() and word.isalpha():
-            best[word] = max(best.get(word, (0, "")), (int(count), letters.replace(" ", "")))
-    spoken = {word: reader.sound(letters) for word, (_, letters) in best.items()}
-    return {word: key for word, key in spoken.items() if key != english(word)}
-
-
-def _rows(paths: Iterable[Path]) -> Iterator[list[str]]:
-    for path in paths:
-        for line in path.read_text("utf-8").splitlines():
-            yield line.split("\t")
+def _peoples(votes: Votes) -> set[str]:
+    """The entities whose PER names are those of a people or of members: `Polacy`, `demokraté`."""
+    balance: Counter[str] = Counter()
+    for (_, type, _), entities in votes.items():
+        for entity, count in entities.items():
+            balance[entity] += -count if type == "PER" else 4 * count
+    return set(+balance)

@@ -1,25 +1,85 @@
 """Units: the names of one language that differ only in inflection, case or word order."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from bsnlp_ner.linker.lexicon import Known, Lexicon, kind
 from bsnlp_ner.linker.phrases import Phrase
 
 
 @dataclass(slots=True, eq=False)
 class Unit:
+    number: int  # its place in an order that the input's order does not change
     lang: str
     kind: str
+    type: str  # of its most frequent name, as are `base` and `phrase`
+    base: str
     phrase: Phrase
-    base: str  # of its most frequent name, as are `phrase` and `type`
-    type: str
-    known: str  # the entity in the lexicon, if any
-    rank: int  # how sure that is
-    given: str = ""  # the ID in the user's name list
-    stored: str = ""  # the ID in the entity store
+    known: Known
+    given: str  # the ID in the user's name list
+    stored: str  # the ID in the entity store
+    country: str  # whose ministry or parliament it is
+    owner: str  # the same, if the name leaves it out
+    partial: bool  # a surname, first name or initials, which many people may share
     count: int = 0  # documents
-    number: int = 0  # its place in an order that the input's order does not change
-    documents: list[int] = field(default_factory=list)
 
-    @property
-    def person(self) -> bool:
-        return self.kind == "PER"
+
+class Units:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.all: list[Unit] = []
+        self._found: dict[tuple[str, ...], Unit] = {}
+
+    def add(
+        self,
+        lang: str,
+        type: str,
+        base: str,
+        form: str = "",
+        *,
+        given: str = "",
+        stored: str = "",
+        country: str = "",
+    ) -> Unit:
+        """The unit of this name, new if need be."""
+        lexicon = self.lexicon
+        person = type == "PER"
+        reader = lexicon.reader(lang)
+        phrase = reader.read(base, person)
+        if country:
+            phrase = phrase.of(country)
+        known = lexicon.find(phrase, lang, type)
+        key = (lang, kind(type), phrase.key, known.entity, given, stored)
+        if unit := self._found.get(key):
+            return unit
+        words = phrase.words
+        partial = (
+            person
+            and bool(words)
+            and not known.people
+            and (len(words) == 1 or len(words[0].text) == 1)
+        )
+        whose = phrase.country if type != "LOC" else ""
+        unit = Unit(
+            len(self.all),
+            lang,
+            key[1],
+            type,
+            base,
+            phrase,
+            known,
+            given,
+            stored,
+            whose,
+            country,
+            partial,
+        )
+        self._found[key] = unit
+        self.all.append(unit)
+        return unit
+
+    def renumber(self, start: int) -> None:
+        """Sorts the units from `start` on, which were added in the order of the documents."""
+        added = sorted(self.all[start:], key=lambda unit: (unit.lang, unit.phrase.key, unit.known))
+        self.all[start:] = added
+        for number, unit in enumerate(added, start):
+            unit.number = number

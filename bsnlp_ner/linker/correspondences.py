@@ -1,0 +1,123 @@
+"""What training learns about single words: countries, translations and pronunciations."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+from pathlib import Path
+
+from bsnlp_ner.language import Language
+from bsnlp_ner.linker import resources
+from bsnlp_ner.linker.lexicon import Lexicon
+from bsnlp_ner.linker.resources import Entry
+from bsnlp_ner.linker.sounds import english, plain, sound
+
+Votes = Mapping[tuple[str, str, str], Counter[str]]
+_SMALLEST = 300_000  # inhabitants; below it, `Man` and `Jersey` are mostly other words
+_NAMES = 40  # of one entity, compared pairwise
+
+
+def country_words(
+    countries: Mapping[str, Entry],
+    votes: Votes,
+    languages: Mapping[str, Language],
+    lexicon: Lexicon,
+) -> dict[str, dict[str, str]]:
+    """By language, the country of a stem (`rusk`), of two (`united state`) and of a root (`rus-`)."""
+    populations = resources.populations()
+    codes = {
+        countries[code].entity: code for code in countries if populations.get(code, 0) >= _SMALLEST
+    }
+    names = defaultdict(list)
+    for (lang, type, name), entities in sorted(votes.items()):
+        entity, count = entities.most_common(1)[0]
+        if type == "LOC" and entity in codes and count > 2 and 10 * count >= 9 * entities.total():
+            names[lang].append((codes[entity], name))
+    tables = {}
+    for lang, language in languages.items():
+        reader = lexicon.reader(lang)
+        words = reader.vocabulary
+        own = [
+            (code, name)
+            for code in codes.values()
+            for of, name in countries[code].names
+            if of == lang
+        ]
+        for code, money in resources.currencies(lang):
+            stems = [words.endings.strip(word) for word in money.lower().split()]
+            adjectives = [
+                word
+                for word, stem in zip(money.lower().split(), stems, strict=True)
+                if words.adjectives.strip(stem) != stem
+            ]
+            if code in codes.values() and len(adjectives) == 1 and len(stems) == 2:
+                own.append((code, adjectives[0]))
+        acronyms = [row for near in language.related for row in names[near] if row[1].isupper()]
+        table = {}
+        guesses = {}
+        for rows in (acronyms, names[lang], own):
+            for code, name in sorted(rows, key=lambda row: populations[row[0]]):
+                phrase = reader.read(name, False)
+                if len(phrase.words) == 2:
+                    table[" ".join(word.stem for word in phrase.words)] = code
+                elif name.isalpha() and not phrase.generic:
+                    stem = words.endings.strip(name.lower())
+                    table[stem] = code
+                    if not phrase.acronym:
+                        root = words.adjectives.strip(stem)
+                        table[root + "-"] = code
+                        # The last sound changes in `Američan` and `Němci`.
+                        if len(root) > 3:
+                            guesses[root[:-1] + "-"] = code
+                if (
+                    len(phrase.words) == 3
+                    and len(phrase.initials[0]) == 3
+                    and populations[code] > 50_000_000
+                ):
+                    guesses["".join(word.text[0] for word in phrase.words)] = code
+        tables[lang] = guesses | table
+    return tables
+
+
+def translations(entries: Iterable[Entry], votes: Votes, lexicon: Lexicon) -> dict[str, list[str]]:
+    """Pairs of stems by which alone the names of an entity differ, for two entities or more."""
+    names: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for entry in entries:
+        names[entry.entity].update(name for name in entry.names if name[0])
+    for (lang, type, name), entities in votes.items():
+        if type != "PER":
+            names[entities.most_common(1)[0][0]].add((lang, name))
+    support: Counter[tuple[str, str]] = Counter()
+    entities_with: Counter[str] = Counter()
+    for rows in names.values():
+        phrases = {
+            (lang, frozenset(word.stem for word in phrase.words))
+            for lang, name in rows
+            if len((phrase := lexicon.reader(lang).read(name, False)).words) > 1
+        }
+        chosen = sorted(phrases, key=lambda row: (len(row[1]), row[0], sorted(row[1])))[:_NAMES]
+        entities_with.update({stem for _, stems in chosen for stem in stems})
+        support.update(
+            {
+                (min(ours ^ theirs), max(ours ^ theirs))
+                for (lang, ours), (other, theirs) in combinations(chosen, 2)
+                if lang != other and len(ours) == len(theirs) and len(ours ^ theirs) == 2
+            }
+        )
+    found = defaultdict(list)
+    for (a, b), count in sorted(support.items()):
+        if count > 1 and 3 * count >= min(entities_with[a], entities_with[b]) and "@" not in a + b:
+            found[a].append(b)
+            found[b].append(a)
+    return dict(found)
+
+
+def pronunciations(paths: Iterable[Path]) -> dict[str, str]:
+    """How names in Latin letters are transcribed, where the rules for English say otherwise."""
+    best: dict[str, tuple[int, str]] = {}
+    for path in paths:
+        for line in path.read_text("utf-8").splitlines():
+            word, letters, count = line.split("\t")
+            if word.isascii() and word.isalpha():
+                best[word] = max(best.get(word, (0, "")), (int(count), letters))
+    spoken = {word: sound(plain(letters)) for word, (_, letters) in best.items()}
+    return {word: key for word, key in spoken.items() if key != english(word)}

@@ -1,0 +1,152 @@
+"""One word of a name, with the keys that it is compared by."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from bsnlp_ner.linker.sounds import Letters, plain, skeleton, sound, weighted
+
+CACHE = 1 << 15
+_MIN_STEM = 3
+_NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
+_GENERATIONS = {"jr": "junior", "junior": "junior", "sr": "senior", "senior": "senior"}
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    text: str  # lower-cased
+    plain: str
+    stem: str  # its meaning if it has one, else its sound without the ending
+    meaning: str = ""  # a common word in English, or "@" and a country's code
+    number: bool = False  # sets a name apart: Nord Stream 2, Martin Luther King Jr.
+    feminine: bool = False
+    sounds: tuple[str, ...] = ()  # weighted, as the language reads it
+    foreign: tuple[str, ...] = ()  # weighted, as a Cyrillic text may transcribe it
+    skeletons: tuple[str, ...] = ()
+    translations: frozenset[str] = frozenset()  # stems
+
+
+class Endings:
+    def __init__(self, endings: Iterable[str]) -> None:
+        self.all = frozenset(endings)
+        self._longest = max(map(len, self.all), default=0)
+
+    def strip(self, word: str) -> str:
+        for cut in range(max(_MIN_STEM, len(word) - self._longest), len(word)):
+            if word[cut:] in self.all:
+                return word[:cut]
+        return word
+
+
+def listed(table: Mapping[str, Any], key: str) -> list[str]:
+    return list(table.get(key, "").split())
+
+
+class Vocabulary:
+    """The words of one language, by the `[linker]` table of its file and what training learned."""
+
+    def __init__(
+        self,
+        table: Mapping[str, Any],
+        countries: Mapping[str, str],
+        translations: Mapping[str, list[str]],
+        say: Callable[[str], str],
+    ) -> None:
+        self.sound = Letters(table.get("letters", {})).sound
+        self.endings = Endings(listed(table, "endings"))
+        self.adjectives = Endings(listed(table, "adjectives"))
+        self._feminine = Endings(listed(table, "feminine"))
+        self._peoples = frozenset(listed(table, "peoples"))
+        self._countries = countries
+        self._translations = translations
+        self._say = say
+        words: Mapping[str, str] = table.get("words", {})
+        self._english = frozenset(words)
+        self._meanings = {
+            self.endings.strip(word): meaning
+            for meaning in words
+            for word in listed(words, meaning)
+        }
+        self._compounds: Mapping[str, str] = table.get("compounds", {})
+        self._prefixes = tuple(self._compounds)
+        self._clipped = {
+            stem[:size]: meaning for stem, meaning in self._meanings.items() for size in (3, 4, 5)
+        }
+        self.person = lru_cache(CACHE)(self._person)
+        self.thing = lru_cache(CACHE)(self._thing)
+
+    def people(self, text: str) -> str:
+        """The code of the country whose people the word names: `Japonci`, `российский`."""
+        stem = self.endings.strip(text)
+        if self.adjectives.strip(stem) != stem and stem in self._countries:
+            return self._countries[stem]
+        for cut in range(len(text) - 1, _MIN_STEM - 1, -1):
+            if text[cut:] in self._peoples and (code := self._countries.get(text[:cut] + "-")):
+                return code
+        return ""
+
+    def country(self, first: Word, second: Word) -> str:
+        """The code of a country of two words, such as `Spojených států`."""
+        return self._countries.get(f"{first.stem} {second.stem}", "")
+
+    def _person(self, text: str) -> Word:
+        spelt = plain(text) or text
+        mark = _NUMERALS.get(spelt) or _GENERATIONS.get(
+            self._meanings.get(self.endings.strip(text), spelt)
+        )
+        if mark or spelt.isdigit():
+            return Word(text, spelt, mark or spelt, number=True)
+        bare = self._feminine.strip(text)
+        word = self._word(text, spelt, bare, self.endings.strip(bare))
+        word.feminine = bare != text
+        return word
+
+    def _thing(self, text: str) -> tuple[Word, ...]:
+        """Two words for a compound such as `Еврокомиссия`, else one."""
+        spelt = plain(text) or text
+        if (number := _NUMERALS.get(spelt, spelt)).isdigit():
+            return (Word(text, number, number, number=True, sounds=(number,)),)
+        stem = self.endings.strip(text)
+        root = self.adjectives.strip(stem)
+        word = self._word(text, spelt, text, root)
+        meaning = text if text in self._english else self._meanings.get(stem)
+        if code := self._countries.get(stem) or (root != stem and self._countries.get(root + "-")):
+            meaning = meaning or "@" + code
+        meaning = meaning or self._meanings.get(root)
+        if meaning:
+            word.stem = word.meaning = meaning
+        elif text.startswith(self._prefixes) and (parts := self._parts(text)):
+            return parts
+        elif root != stem:
+            word.stem += "'"  # keeps `Moskovská` from `Moskva`
+        word.translations = frozenset(self._translations.get(word.stem, ()))
+        return (word,)
+
+    def _parts(self, text: str) -> tuple[Word, ...]:
+        for prefix, first in self._compounds.items():
+            rest = text.removeprefix(prefix)
+            stem = self.endings.strip(rest)
+            if rest != text and (second := self._meanings.get(stem) or self._clipped.get(stem)):
+                return (
+                    Word(prefix, plain(prefix), first, first),
+                    Word(rest, plain(rest), second, second),
+                )
+        return ()
+
+    def _word(self, text: str, spelt: str, bare: str, root: str) -> Word:
+        whole = self.sound(bare) or bare
+        stem = whole if root == bare else self.sound(root) or root
+        native = (whole,) if stem == whole else (whole, stem)
+        foreign: tuple[str, ...] = ()
+        if text < "ɐ":  # Latin script keeps foreign spelling
+            latin = plain(bare)
+            foreign = (self._say(latin), sound(latin))
+        return Word(
+            text,
+            spelt,
+            stem,
+            sounds=tuple(map(weighted, native)),
+            foreign=tuple(map(weighted, foreign)),
+            skeletons=tuple(map(skeleton, (stem, *foreign))),
+        )
