@@ -48,9 +48,13 @@ def _ratio(above: NDArray[Any], below: NDArray[Any]) -> NDArray[Any]:
     return quotient
 
 
-def rates(counts: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-    """Precision, recall and F1 for each row of counts, in the counts' own precision."""
-    recall, precision = _ratio(counts[:, 0], counts[:, 1]), _ratio(counts[:, 2], counts[:, 3])
+def rates(
+    counts: Array, *, single: bool = False
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """Precision, recall and F1 for each row of counts."""
+    recall, precision = _ratio(counts[:, ::2], counts[:, 1::2]).T.astype(
+        np.float32 if single else float
+    )
     return precision, recall, _ratio(2 * precision * recall, precision + recall)
 
 
@@ -59,8 +63,8 @@ def _rounded(value: Any) -> float:
 
 
 def figures(counts: Iterable[float], *, single: bool = False) -> Figures:
-    """Five decimals, ties up. The organisers' evaluator divides in `single` precision."""
-    p, r, f = rates(np.array([list(counts)], np.float32 if single else np.float64))
+    """Five decimals, ties up. The organisers' evaluator works in `single` precision."""
+    p, r, f = rates(np.array([list(counts)], float), single=single)
     return Figures(p=_rounded(p[0]), r=_rounded(r[0]), f=_rounded(f[0]))
 
 

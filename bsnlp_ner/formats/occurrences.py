@@ -10,6 +10,7 @@ from bsnlp_ner.formats.response import Line
 
 _TOKEN = re.compile(rf"\w(?:[{INVISIBLE}]*[\w\u0300-\u036f])*|[^\w\s{INVISIBLE}]")
 _PARAGRAPH = re.compile(r"\n\s*\n")
+_RUNS_ON = re.compile(r"[\w,;][^\S\r\n]+\Z")
 _MARKS = str.maketrans("’ʼ`«»„“”–—", '\'\'\'"""""--')
 
 
@@ -28,18 +29,18 @@ def without_overlaps(mentions: Iterable[Mention]) -> tuple[Mention, ...]:
     return tuple(sorted(kept, key=lambda mention: mention.start))
 
 
-def _names(form: str, written: list[str], lower_cased: bool) -> set[str]:
+def _names(form: str, text: str, spans: list[tuple[int, int]], lower_cased: bool) -> set[str]:
     """Those of a form's spellings in the text that are the name, and not a common word."""
-    spellings = set(written)
-    capitalised = {spelling for spelling in spellings if not spelling.islower()}
-    capitals = {spelling for spelling in spellings if spelling.isupper()}
+    spellings = {text[start:end] for start, end in spans}
     if (form.islower() and not lower_cased) or any(map(str.isdigit, form)):
         return spellings  # `koronawirus`, `covid-19`
-    if capitals and len(form) <= 4 and (lower_cased or form.isupper()):
-        return capitals  # the party `PO`, but not the `Po` that opens a sentence
-    if " " in form and form[1:].islower() and not lower_cased:
-        return spellings  # `Evropská komise` is the same body as `evropská komise`
-    return capitalised or spellings  # the town `Most`, but not `most`, a bridge
+    capitals = set(filter(str.isupper, spellings))
+    if capitals and len(form) <= 3 and (lower_cased or form.isupper()):
+        # The party `PO`, and `Rim` under the headline `RIM`, but no `Po` that only opens sentences.
+        inner = {text[a:b] for a, b in spans if _RUNS_ON.search(text, max(a - 3, 0), a)}
+        spellings = capitals | inner
+    # The town `Most`, but not `most`, a bridge.
+    return {spelling for spelling in spellings if not spelling.islower()} or spellings
 
 
 def _cased_like(base: str, text: str) -> str:
@@ -80,7 +81,7 @@ def find_mentions(
     for words, spans in places.items():
         form, base, type, entity = listed[words]
         written = [text[start:end] for start, end in spans]
-        names = _names(form, written, lower_cased)
+        names = _names(form, text, spans, lower_cased)
         mentions += [
             Mention(*span, name, _cased_like(base, name) if lower_cased else base, type, entity)
             for span, name in zip(spans, written, strict=True)
