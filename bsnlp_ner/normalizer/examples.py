@@ -20,7 +20,8 @@ class Example(NamedTuple):
     type: str
     before: str | None = None
     weight: float = 1.0
-    unknown: bool = False  # learn it as if the dictionary lacked its words
+    sight: tuple[int, ...] = ()  # as in `Phrase`
+    case: str = ""  # if it is known
 
 
 def votes(documents: Iterable[Document]) -> dict[tuple[str, str], Counter[str]]:

@@ -66,6 +66,7 @@ SHARED = (
     "role case governs",
     "changed governs type place",
     "role gender case edit",
+    "changed shape known listed",
     "edit type",
 )
 OWN = (
@@ -112,10 +113,10 @@ TOKEN_FACTORS = _factors(WORD_FACTS + PLACE_FACTS)
 SEEDS = np.array([_factor(template) for template in TEMPLATES], np.uint32)
 
 TYPES = ("", "PER", "LOC", "ORG", "EVT", "PRO")
-# The slots for one role after another, by type and for any type. Role 4 is the edge of the name.
+# The slots for one role after another, by type and for any type.
 STEPS = np.array(
     [
-        [[[_factor(key, a, b) % SLOTS for key in (type, None)] for b in range(5)] for a in range(5)]
+        [[[_factor(key, a, b) % SLOTS for key in (type, None)] for b in range(6)] for a in range(6)]
         for type in TYPES
     ]
 )

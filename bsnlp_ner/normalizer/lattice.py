@@ -13,17 +13,20 @@ from numpy.typing import NDArray
 
 from bsnlp_ner.normalizer import features
 from bsnlp_ner.normalizer.features import TYPES, number
-from bsnlp_ner.normalizer.grammar import ADJECTIVE, LEAD, TAIL
+from bsnlp_ner.normalizer.grammar import ADJECTIVE, LEAD, NOUN, TAIL
 from bsnlp_ner.normalizer.readings import Reader, Word
 from bsnlp_ner.normalizer.spelling import QUOTES, fold
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
-EDGE = 4
-_ALLOWED = np.ones((5, 5))
+# A path's states are the roles, then an adjective after its noun, then the edge of the name.
+LATE, EDGE = 4, 5
+_ALLOWED = np.ones((6, 6))
 _ALLOWED[[EDGE, LEAD], TAIL] = 0  # a tail follows a word that inflects
 _ALLOWED[TAIL:EDGE, LEAD] = 0
+_ALLOWED[[EDGE, LEAD, ADJECTIVE], LATE] = 0
+_ALLOWED[[TAIL, NOUN, LATE], ADJECTIVE] = 0
 _TYPES = {type: at for at, type in enumerate(TYPES)} | {"MISC": TYPES.index("PRO")}
 _OPENERS = frozenset(QUOTES + "(")
 _pack_place = struct.Struct(f"{len(features.PLACE_FACTS)}I").pack
@@ -37,7 +40,7 @@ class Phrase(NamedTuple):
     type: str
     before: str | None = None  # the word before it, or "" at the start of a sentence
     analysis: Sequence[tuple[str, str]] = ()  # a lemma and a case for each word
-    unknown: bool = False  # read it as if the dictionary lacked its words
+    sight: Sequence[int] = ()  # in training, how much may be looked up of each word
 
 
 def telling_word(before: Mapping[str, int], reader: Reader) -> str | None:
@@ -92,7 +95,7 @@ class Lattice:
         )
         position = self.token - first_token[self.name]
         cell = np.array(self._starts)[position] + (np.cumsum(used) - 1)[keys]
-        self._slot = cell * 4 + self.role
+        self._slot = cell * EDGE + self.role
         self._kept = np.flatnonzero(self.role == LEAD)  # each token's TAIL reading is the next
 
     def slots(self, start: int = 0, stop: int | None = None) -> NDArray[np.uint32]:
@@ -127,7 +130,8 @@ class Lattice:
         All are 0 in a name with no path. For training, each name's are multiplied by its `scale`,
         and the expected steps from role to role are added to `counts`.
         """
-        cells = np.bincount(self._slot, potentials, 4 * self._starts[-1]).reshape(-1, 4)
+        cells = np.bincount(self._slot, potentials, EDGE * self._starts[-1]).reshape(-1, EDGE)
+        cells[:, LATE] = cells[:, ADJECTIVE]
         cells[:, LEAD] = potentials[self._kept][self._cell_token]
         cells[:, TAIL] = potentials[self._kept + 1][self._cell_token]
         types = self.types[self._chain_name]
@@ -158,6 +162,7 @@ class Lattice:
         )
 
         through = reach * rest
+        through[:, ADJECTIVE] += through[:, LATE]
         result: Floats = through.ravel()[self._slot]
         for role in (LEAD, TAIL):
             result[self._kept + role] = np.bincount(self._cell_token, through[:, role])
@@ -200,19 +205,12 @@ def _matrix(rows: list[bytes], width: int) -> NDArray[np.uint32]:
 
 def _describe(phrase: Phrase, reader: Reader, tokens: list[Word], facts: list[bytes]) -> None:
     """Add the phrase's words to `tokens`, and their WORD_FACTS and PLACE_FACTS to `facts`."""
-    parts, type, before, analysis, unknown = phrase
+    parts, type, before, analysis, sight = phrase
     texts = parts[1::2]
-    if (
-        len(texts[0]) > 4
-        and all(map(str.isupper, texts))
-        or len(texts) > 1
-        and "".join(texts).isupper()
-    ):
-        texts = [text.capitalize() for text in texts]
     if analysis:
         words = [reader.word(t, fold(lemma)) for t, (lemma, _) in zip(texts, analysis, strict=True)]
-    elif unknown:
-        words = [reader.word(text, "", True) for text in texts]
+    elif len(sight) == len(texts):
+        words = [reader.word(text, "", each) for text, each in zip(texts, sight, strict=True)]
     else:
         words = list(map(reader.word, texts))
     tokens += words

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bsnlp_ner.normalizer.features import SHARED, SLOTS, STEPS
+from bsnlp_ner.normalizer.features import SHARED, SLOTS, STEPS, number
+from bsnlp_ner.normalizer.grammar import ADJECTIVE
 from bsnlp_ner.normalizer.lattice import Floats, Lattice, Phrase, exponent, step_potentials
 from bsnlp_ner.normalizer.readings import Reader
 
@@ -23,6 +24,7 @@ class Lesson(NamedTuple):
     phrase: Phrase
     bases: Sequence[str]  # folded, one for each word
     weight: float
+    case: str
 
 
 class Batch(NamedTuple):
@@ -34,6 +36,7 @@ class Batch(NamedTuple):
 
 def batches(code: str, lessons: Sequence[Lesson], reader: Reader, size: int = BATCH) -> list[Batch]:
     shuffled = Random(0).sample(lessons, len(lessons))
+    rule_cases = np.array([number(rule.case) for rule in reader.rules])
     result = []
     for start in range(0, len(shuffled), size):
         part = sorted(shuffled[start : start + size], key=lambda lesson: -len(lesson.bases))
@@ -46,6 +49,8 @@ def batches(code: str, lessons: Sequence[Lesson], reader: Reader, size: int = BA
                 for b in word.bases
             ]
         )[lattice.candidate]
+        cases = np.array([number(lesson.case) for lesson in part])[lattice.name]
+        right &= (cases == 0) | (lattice.role < ADJECTIVE) | (cases == rule_cases[lattice.rule])
         # A base that no path gives, often a slip in the corpus, teaches nothing.
         paths = lattice.marginals(
             right.astype(float), step_potentials(np.zeros(STEPS.shape, np.float32))
@@ -68,14 +73,16 @@ class _Table:
 
 
 def fit(
-    work: Sequence[Batch], start: Mapping[str, Weights], epochs: int = EPOCHS
+    work: Sequence[Batch],
+    start: Mapping[str, Weights],
 ) -> dict[str, Weights]:
     """Each language's weights: its own, from `start` on, plus those that all learn together."""
     own = {code: _Table(weights) for code, weights in start.items()}
     shared = _Table(np.zeros(SLOTS, np.float32))
     scratch = np.zeros(SLOTS)
     random = Random(0)
-    for _ in range(epochs):
+    total = {code: np.zeros(SLOTS, np.float32) for code in own}
+    for epoch in range(1, EPOCHS + 1):
         for code, lattice, right, weights in random.sample(work, len(work)):
             table, slots = own[code], lattice.slots()
             scores = table.weights.take(slots).sum(axis=1)
@@ -95,4 +102,7 @@ def fit(
                 )
                 learner.step(where, scratch[where])
                 scratch[where] = 0
-    return {code: table.weights + shared.weights for code, table in own.items()}
+        for code, table in own.items():
+            total[code] += epoch * (table.weights + shared.weights)
+    # The mean over the epochs, with more of the later ones, depends less on the last batches.
+    return {code: weights / (EPOCHS * (EPOCHS + 1) // 2) for code, weights in total.items()}

@@ -13,12 +13,16 @@ from bsnlp_ner.language import Language
 from bsnlp_ner.normalizer import features, grammar
 from bsnlp_ner.normalizer.features import number
 from bsnlp_ner.normalizer.grammar import ADJECTIVE, LEAD, NOUN, TAIL, Rule
-from bsnlp_ner.normalizer.model import KIND_BITS, Model
+from bsnlp_ner.normalizer.model import FEMALE, KIND_BITS, MALE, SURNAME, Model
 from bsnlp_ner.normalizer.spelling import JOINERS, MAX_LETTERS, fold, is_cyrillic, shared_start
 
 CACHED_WORDS = 20_000
-_VOWELS = frozenset("aeiouyáéíóúýàèěůąęäöüôаеиоуыэюяіїє")
+VOWELS = frozenset("aeiouyáéíóúýàèěůąęäöüôаеиоуыэюяіїє")
 _KINDS = (1 << KIND_BITS) - 1
+# Training hides what is known of some words, so that the model learns to do without: all is SEEN,
+# or the dictionary and the LISTS of names are hidden, or the word is UNSEEN even in the frequencies.
+SEEN, LISTS, UNSEEN = range(3)
+_VISIBLE = (0xFF, 0xFF - _KINDS, 0)
 _pack_word = struct.Struct(f"{len(features.WORD_FACTS)}I").pack
 
 # The first rules of every language: two that keep a word, and two that take a lemma as it is.
@@ -56,6 +60,7 @@ class Reader:
     def __init__(self, language: Language, model: Model) -> None:
         self.rules = list(dict.fromkeys([*_FIXED, *grammar.rules(language), *model.rules]))
         self.governs = grammar.governed_cases(language)
+        self.lone_adjectives = bool(language.normalizer.get("masculine_adjectives"))
         self._dictionary = dictionary(language)
         self._lexicon = model.lexicon
         self._by_ending: dict[str, list[int]] = {}
@@ -72,6 +77,7 @@ class Reader:
             if r.case and len(r.base) == 1 and r.ending[:1] == r.base
         }
 
+        self.genders = {rule.gender for rule in self.rules}
         tags = {("", ""): 0}
         self.tags = np.array([tags.setdefault((r.gender, r.case), len(tags)) for r in self.rules])
         self.roles = np.array([rule.role for rule in self.rules])
@@ -80,6 +86,21 @@ class Reader:
 
         self._ending = lru_cache(maxsize=None)(self._read_ending)
         self.word = lru_cache(maxsize=CACHED_WORDS)(self._read_word)
+
+    def lemma(self, key: str) -> str:
+        return fold(self._dictionary.get(key) or self._dictionary.get(key.capitalize(), ""))
+
+    def entry(self, key: str) -> int:
+        at = self._lexicon.words.get(key)
+        return 0 if at is None else self._lexicon.entries[at]
+
+    def is_adjective(self, lemma: str) -> bool:
+        return lemma.endswith(self._adjectival)
+
+    def is_name(self, key: str) -> bool:
+        """Whether the folded word is a person's name as it stands, by the lists or the dictionary."""
+        listed = self.entry(key) & (MALE | FEMALE | SURNAME)
+        return bool(listed) or fold(self._dictionary.get(key.capitalize(), "")) == key
 
     def matching(self, key: str) -> list[tuple[Rule, str]]:
         """Each rule that fits the folded word, with the base that it gives."""
@@ -95,7 +116,7 @@ class Reader:
         if len(key) > MAX_LETTERS or len(key) < 2 or not last.isalpha():
             return self._ending("", False, False)
         # An ending may be empty only after a consonant of the language's own script.
-        bare = last not in _VOWELS and ("Ѐ" <= last <= "ӿ") == self._cyrillic
+        bare = last not in VOWELS and ("Ѐ" <= last <= "ӿ") == self._cyrillic
         for size in range(min(self._longest, len(key) - 1), 0, -1):
             if key[-size:] in self._by_ending:
                 return self._ending(key[-size:], bare, False)
@@ -125,18 +146,19 @@ class Reader:
             _pairs((at, candidate) for candidate, found in enumerate(rules) for at in found),
         )
 
-    def _read_word(self, word: str, hint: str = "", unknown: bool = False) -> Word:
-        """`hint` is a lemma from elsewhere. Training reads some words as `unknown` to the dictionary."""
+    def _read_word(self, word: str, hint: str = "", sight: int = SEEN) -> Word:
+        """`hint` is a lemma from elsewhere."""
         key = fold(word)
         size = len(key)
-        lookup = {}.get if unknown or size > MAX_LETTERS else self._dictionary.get
+        lookup = {}.get if sight != SEEN or size > MAX_LETTERS else self._dictionary.get
         listed, entries = self._lexicon.words.get, self._lexicon.entries
+        visible = _VISIBLE[sight]
         spelled = word.lower() if "ё" in word else key
         common = fold(lookup(spelled) or "")
         proper = fold(lookup(spelled.capitalize()) or "")
         known = (common != "") + (common == key) + 3 * ((proper != "") + (proper == key))
         at = listed(key)
-        entry = 0 if at is None else entries[at]
+        entry = 0 if at is None else entries[at] & visible
 
         ending, apart = self._ending_of(key), False
         if not key.isalpha() or "ʼ" in word:
@@ -151,15 +173,25 @@ class Reader:
         bases = [key[: size - cut] + add for cut, add, _ in ending.edits]
         edits = [edit for _, _, edit in ending.edits]
         readings = ending.readings
-        adjective = common.endswith(self._adjectival) and common != ""
+        adjective = self.is_adjective(common)
         for lemma in (proper, common, hint):
-            if lemma and lemma not in bases and lemma[0] == key[0]:
+            if (
+                lemma
+                and lemma not in bases
+                and lemma[0] == key[0]
+                and (self.lone_adjectives or not adjective or lemma != common)
+            ):
                 readings += _pairs(
                     (at, len(bases)) for at in self._irregular(ending, lemma, adjective)
                 )
                 bases.append(lemma)
                 edits.append(1 + adjective)
-        if adjective and common in bases[1:] and edits[bases.index(common)] > 2:
+        if (
+            self.lone_adjectives
+            and adjective
+            and common in bases[1:]
+            and edits[bases.index(common)] > 2
+        ):
             readings += _pairs([(3, bases.index(common))])
 
         facts: list[int] = []
@@ -169,7 +201,7 @@ class Reader:
                 found, relation = entry, (base == common) + 2 * (base == proper)
             else:
                 at = listed(base)
-                found = 0 if at is None else entries[at]
+                found = 0 if at is None else entries[at] & visible
                 relation = (base == common) + 2 * (base == proper)
                 if not relation:
                     lemma = (lookup(base) if common or not proper else None) or (
@@ -234,7 +266,7 @@ class Reader:
         """A lemma with a changed stem (Łodzi, Łódź) agrees as the regular ones with its ending."""
         if adjective:
             return [3]
-        bare = lemma[-1] not in _VOWELS
+        bare = lemma[-1] not in VOWELS
         found = {
             rule[2:]: at
             for rules in ending.rules[1:]

@@ -9,16 +9,19 @@ from typing import Any
 
 from bsnlp_ner.document import Document
 from bsnlp_ner.language import Language, shipped_languages
-from bsnlp_ner.normalizer import examples, grammar
+from bsnlp_ner.normalizer import examples, grammar, namelists
 from bsnlp_ner.normalizer.examples import Example
 from bsnlp_ner.normalizer.grammar import Rule
+from bsnlp_ner.normalizer.invention import invented
 from bsnlp_ner.normalizer.lattice import Phrase
 from bsnlp_ner.normalizer.learning import Lesson, batches, fit
 from bsnlp_ner.normalizer.model import Model, has_model, read_model, write_model
 from bsnlp_ner.normalizer.readings import Reader
 from bsnlp_ner.normalizer.spelling import fold, shared_start, split
+from bsnlp_ner.normalizer.treebanks import from_treebank
 
 UNTYPED = 0.15  # the share of examples that are also learned without their type
+CAPITALS = 0.03  # and in capitals throughout
 
 
 def train_normalizer(
@@ -35,9 +38,16 @@ def train_normalizer(
         found = list(examples.from_documents(own))
         for path in _paths(data, sources, "pairs", code, "*.tsv"):
             found += examples.from_pairs(path)
-        model = Model(memory=_memory(own, least=2))
+        lists = [
+            p for glob in ("wd_*", "*.csv") for p in _paths(data, sources, "names", code, glob)
+        ]
+        words = namelists.lexicon(language, lists, languages.values())
+        model = Model(lexicon=words, memory=_memory(own, least=2))
         models[code] = model = _with_rules(model, language, found, least=4)
         reader = Reader(language, model)
+        for path in _paths(data, sources, "treebanks", code, "*.conllu"):
+            found += from_treebank(path, reader, held_out)
+        found += invented(language, reader, words)
         work += batches(code, _lessons(found, reader), reader)
     weights = fit(work, {code: model.weights for code, model in models.items()})
     files = {}
@@ -96,8 +106,13 @@ def _lessons(found: Iterable[Example], reader: Reader) -> list[Lesson]:
     for example in found:
         if aligned := _aligned(example, reader):
             type = "" if random.random() < UNTYPED else example.type
-            phrase = Phrase(aligned[0], type, example.before, unknown=example.unknown)
-            lessons.append(Lesson(phrase, aligned[1], example.weight))
+            parts, bases = aligned
+            if random.random() < CAPITALS:
+                parts = [
+                    upper if len(upper := part.upper()) == len(part) else part for part in parts
+                ]
+            phrase = Phrase(parts, type, example.before, sight=example.sight)
+            lessons.append(Lesson(phrase, bases, example.weight, example.case))
     return lessons
 
 
