@@ -18,6 +18,7 @@ from bsnlp_ner.formats.response import (
     is_litter,
     parse_response,
     read_files,
+    read_response,
     render_response,
     response_lines,
 )
@@ -108,21 +109,16 @@ def read_answers(source: Source) -> list[Answer]:
         if is_litter(path) and root.name != path:
             continue
         origin = file_origin(root, path)
-        response = parse_response(decode(data, origin))
-        if response.id.count("\t") > 1:
-            raise InputError(f"{origin}: a response starts with its document's ID, not a mention")
+        response = read_response(decode(data, origin), origin)
         topic, lang, inside = locate(path, outside)
         answers.append(
             Answer(
-                id=field(response.id),
+                id=response.id,
                 path=path,
                 topic=topic,
                 lang=lang,
                 inside=inside,
-                lines=[
-                    Line(field(form), field(base), field(type).upper(), field(entity))
-                    for form, base, type, entity in response.lines
-                ],
+                lines=response.lines,
                 dropped=tuple(f"{origin}:{number}" for number in response.short),
             )
         )

@@ -51,7 +51,8 @@ def _fields(line: str) -> list[str]:
     """A line with tabs is split at those alone, which keeps a token such as `20 000` whole."""
     if "\t" not in line:
         return [field for field in line.split(" ") if field]
-    return [field.strip(" ") for field in line.split("\t")]
+    # A spreadsheet saves the token `"` as four of them.
+    return ['"' if field == '""""' else field.strip(" ") for field in line.split("\t")]
 
 
 def parse_columns(text: str, origin: str) -> Columns:
@@ -179,7 +180,7 @@ def read_labels(columns: Columns, column: int) -> list[list[str]]:
     for number, _, fields in columns.rows:
         if len(fields) != columns.width:
             raise InputError(
-                f"{columns.origin}:{number}: {len(fields)} columns where the other lines have "
+                f"{columns.origin}:{number}: {len(fields)} column(s) where the other lines have "
                 f"{columns.width}"
             )
         if fields[column] not in valid and not _LABEL.fullmatch(fields[column]):

@@ -16,11 +16,10 @@ from bsnlp_ner.formats.jsonl import read_jsonl
 from bsnlp_ner.formats.occurrences import find_mentions, without_overlaps
 from bsnlp_ner.formats.response import (
     Line,
-    field,
     file_stem,
     files_under,
     is_litter,
-    parse_response,
+    read_response,
     split_lines,
 )
 from bsnlp_ner.formats.slavicner import read_slavicner
@@ -29,6 +28,7 @@ from bsnlp_ner.language import Language, parse_language, shipped_languages
 
 _KEY_FOLDERS = ("gold", "annotated")  # the organisers published their keys as `annotated`
 _OFFSETS = re.compile(r"\s*\d+\t\d+(\t[^\t\n]*){3}")
+_TYPE = re.compile(r"[^\W\d]([\w ./:-]*\w)?")
 _NOTES = ("readme", "license", "licence", "changelog")
 
 
@@ -194,16 +194,13 @@ def _with_offsets(documents: list[Document], lang: str) -> Corpus:
 
 
 def _response(file: Path, encoding: str) -> tuple[str, list[Line]]:
-    response = parse_response(_text(file, encoding))
-    untyped = [n for n, line in zip(response.numbers, response.lines, strict=True) if not line.type]
-    if "\t" in response.id:
-        raise InputError(f"{file}:1: a response starts with its document's ID, not a mention")
-    if faulty := response.short + untyped:
+    id, lines, numbers, short = read_response(_text(file, encoding), str(file))
+    if not id:
+        raise InputError(f"{file}:1: empty; even a response without names holds the document's ID")
+    untyped = [n for n, line in zip(numbers, lines, strict=True) if not _TYPE.fullmatch(line.type)]
+    if faulty := short + untyped:
         raise InputError(f"{file}:{min(faulty)}: expected MENTION TAB BASE TAB CATEGORY TAB ID")
-    return field(response.id), [
-        Line(field(form), field(base), field(type).upper(), field(entity))
-        for form, base, type, entity in response.lines
-    ]
+    return id, lines
 
 
 def _with_responses(

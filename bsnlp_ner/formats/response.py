@@ -13,6 +13,7 @@ from bsnlp_ner.errors import InputError
 
 SIZE_LIMIT = 256 * 2**20  # bytes of responses, unpacked
 BLANK = "".join(map(chr, range(0x21)))  # what the organisers' evaluator trims
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 
@@ -55,6 +56,34 @@ def parse_response(text: str) -> Response:
 def field(text: str) -> str:
     """Text as a response holds it: clean, and with nothing that a reader would trim."""
     return clean(text).strip(BLANK)
+
+
+def _unquoted(text: str, always: bool) -> str:
+    """A spreadsheet saves `"Izvestia"` with its quotes doubled, and in one more pair."""
+    if text[:1] == '"' and _QUOTED.fullmatch(text) and (always or '""' in text):
+        return text[1:-1].replace('""', '"')
+    return text
+
+
+def read_response(text: str, origin: str) -> Response:
+    """Parse a file so that the way it was saved does not count. Types are upper-cased."""
+    response = parse_response(text)
+    if response.id.count("\t") > 1:
+        raise InputError(f"{origin}:1: a response starts with its document's ID, not a mention")
+    id, lines = response.id, response.lines
+    if '"' in text:
+        always = all(line.type[:1] == '"' for line in lines)
+        id, lines = (
+            _unquoted(id, always),
+            [Line(*(_unquoted(f, always) for f in row)) for row in lines],
+        )
+    return response._replace(
+        id=field(id),
+        lines=[
+            Line(field(form), field(base), field(type).upper(), field(entity))
+            for form, base, type, entity in lines
+        ],
+    )
 
 
 def response_id(document: Document) -> str:

@@ -109,6 +109,8 @@ def test_corrected_jsonl_loses_overlaps_and_other_languages(tree):
         ({"a": "Jan B-PER\nspí\ndnes O\n"}, "a:2: 1 column"),
         ({"a": "Jen obyčejný text."}, "a corpus is column files"),
         ({"raw/a": "Jan", "gold/a": "a\n\nJan Jan PER 1\n"}, "a:3: expected MENTION"),
+        ({"raw/a": "Jan", "gold/a": ""}, "a:1: empty"),
+        ({"raw/a": "Jan", "gold/a": "a\n|Jan|PER|1\n"}, "a:2: expected MENTION"),
         ({"raw/a": "Jan", "gold/b": "b\n"}, "b:1: no text"),
         ({"raw/a.txt": "Jan", "ner/a.tsv": "0|3|Jan|Jan|PER|1\nx|3|Jan\n"}, "a.tsv:.*2"),
         ({"pl/a": "Jan B-PER\nśpi O\n"}, "no labelled documents in the language 'cs'"),

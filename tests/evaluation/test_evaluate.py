@@ -70,6 +70,14 @@ def test_trees_of_other_depths_pair(tree, name, files):
     assert scores(gold / "t/pl", system) == scores(gold / "t/cs/a.out", system) == PERFECT
 
 
+def test_a_spreadsheets_quotes_are_not_part_of_a_mention(tree):
+    gold = tree("gold", {"a": '1\n"Wprost"|Wprost|PRO|1\n'})
+    some = tree("some", {"a": '1|||\n"""Wprost"""|Wprost|PRO|1\n'})
+    every = tree("every", {"a": '"1"\n"""Wprost"""|"Wprost"|"PRO"|"1"\n'})
+    assert scores(gold, some) == scores(gold, every) == PERFECT
+    assert scores(gold, tree("bare", {"a": "1\nWprost|Wprost|PRO|1\n"}))["f"] == 0
+
+
 def test_a_flat_folder_pairs_equal_ids_by_file_name_or_says_it_cannot(tree):
     gold = tree("gold", {"pl/x.txt": POLISH, "cs/y.txt": CZECH})
     assert scores(gold, tree("out", {"x.txt.out": POLISH, "y.txt.out": CZECH})) == PERFECT
