@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from rapidfuzz.distance.Indel import normalized_similarity as ratio
+from rapidfuzz.distance.Levenshtein import normalized_similarity as ratio
 from rapidfuzz.process import extract
 
 from bsnlp_ner.linker.similarity import joined
 from bsnlp_ner.linker.units import Unit
 
+Pairs = set[tuple[Unit, Unit]]
+
 _SOUND_WINDOW = 40  # neighbours compared in a sorted block, by rapidfuzz
 _WORD_WINDOW = 6  # the same, word by word
-_CUTOFF = 0.76
+_CUTOFF = 0.74
 _KEY_WORDS = 5
 
 
@@ -40,7 +42,7 @@ def word_blocks(unit: Unit) -> set[str]:
     return blocks
 
 
-def candidates(units: Iterable[Unit]) -> set[tuple[Unit, Unit]]:
+def candidates(units: Iterable[Unit]) -> Pairs:
     by_sound = defaultdict(list)
     by_words = defaultdict(list)
     for unit in units:

@@ -30,29 +30,34 @@ class Clusters:
     def __getitem__(self, unit: Unit) -> Cluster:
         return self._of[unit]
 
-    def join(self, one: Unit, other: Unit, *, proven: bool = False, sure: bool = False) -> bool:
-        """Puts two units in one cluster, unless theirs are known to be different entities.
+    def join(self, one: Unit, other: Unit, *, proven: bool = False) -> bool:
+        """Unites two units unless their clusters are known to differ; says if they are now one.
 
-        Only a `proven` link joins two stored entities, and a `sure` one overrules the lexicon.
+        Two stored entities were kept apart before, so only a `proven` link joins them.
         """
         a, b = self._of[one], self._of[other]
+        if a is not b:
+            if conflict(a, b) or (a.stored and b.stored and not proven):
+                return False
+            self.unite(one, other)
+        return True
+
+    def unite(self, one: Unit, other: Unit) -> None:
+        a, b = self._of[one], self._of[other]
         if a is b:
-            return True
-        if not sure and (conflict(a, b) or (a.stored and b.stored and not proven)):
-            return False
-        if b.stored and (not a.stored or b.count > a.count):
-            a.stored = b.stored
-        b.stored = a.stored
+            return
+        # The stored ID in more documents lives on.
+        stored = b.stored if not a.stored or (b.stored and b.count > a.count) else a.stored
         if len(a.units) < len(b.units):
             a, b = b, a
         a.units += b.units
         a.languages |= b.languages
         a.known = max(a.known, b.known)
         a.given, a.country = a.given or b.given, a.country or b.country
+        a.stored = stored
         a.count += b.count
         for unit in b.units:
             self._of[unit] = a
-        return True
 
 
 def conflict(a: Cluster, b: Cluster) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from bsnlp_ner.language import Language
 from bsnlp_ner.linker import resources
 from bsnlp_ner.linker.lexicon import Lexicon
+from bsnlp_ner.linker.phrases import is_body
 from bsnlp_ner.linker.resources import Entry
 from bsnlp_ner.linker.sounds import english, plain, sound
 
@@ -66,7 +67,9 @@ def country_words(
                         root = words.adjectives.strip(stem)
                         table[root + "-"] = code
                         # The last sound changes in `Američan` and `Němci`.
-                        if len(root) > 3:
+                        if root == stem and stem.endswith(tuple(words.adjectives.all)):
+                            table[stem[:-1] + "-"] = code  # `Rusko` is too short to lose `sk`
+                        elif len(root) > 3:
                             guesses[root[:-1] + "-"] = code
                 if (
                     len(phrase.words) == 3
@@ -109,6 +112,33 @@ def translations(entries: Iterable[Entry], votes: Votes, lexicon: Lexicon) -> di
             found[a].append(b)
             found[b].append(a)
     return dict(found)
+
+
+def expansions(
+    entries: Iterable[Entry], votes: Votes, languages: Mapping[str, Language], lexicon: Lexicon
+) -> dict[str, dict[str, str]]:
+    """By language, the common words behind an acronym: `ЕС`, and `MSZ` without its country."""
+    acronyms: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    meanings: dict[str, Counter[str]] = defaultdict(Counter)
+    rows = [(*name, Counter([entry.entity])) for entry in entries if entry.type == "ORG" for name in entry.names]
+    rows += [(lang, name, found) for (lang, type, name), found in sorted(votes.items()) if type == "ORG"]
+    for lang, name, entities in rows:
+        phrase = lexicon.reader(lang).read(name, False)
+        if phrase.acronym and name.isalpha():
+            acronyms[lang, name.lower()].update(entities)
+        elif phrase.generic:
+            words = sorted(word.meaning for word in phrase.words if word.meaning[0] != "@")
+            for entity, count in entities.items() if len(words) > 1 else ():
+                meanings[entity][" ".join(words)] += count
+    own: dict[str, dict[str, str]] = defaultdict(dict)
+    for (lang, acronym), entities in acronyms.items():
+        found = sum((meanings[entity] for entity in entities), Counter())
+        if found and entities.total() > 1:
+            own[lang][acronym] = found.most_common(1)[0][0]
+    return {
+        lang: {acronym: words for near in language.related for acronym, words in own[near].items() if not is_body(words.split())} | own[lang]
+        for lang, language in languages.items()
+    }
 
 
 def pronunciations(paths: Iterable[Path]) -> dict[str, str]:

@@ -83,7 +83,8 @@ class Lexicon:
         if lang not in self._readers:
             table = self._languages[lang].linker if lang in self._languages else {}
             countries = self.tables.get("country_words", {}).get(lang, {})
-            words = Vocabulary(table, countries, self.tables.get("translations", {}), self._say)
+            expansions = self.tables.get("expansions", {}).get(lang, {})
+            words = Vocabulary(table, countries, expansions, self.tables.get("translations", {}), self._say)
             self._readers[lang] = Reader(table, words)
         return self._readers[lang]
 

@@ -10,9 +10,9 @@ from bsnlp_ner.language import Language
 from bsnlp_ner.linker import memory
 from bsnlp_ner.linker.identifiers import identify
 from bsnlp_ner.linker.lexicon import Lexicon
-from bsnlp_ner.linker.merging import Votes, merge
+from bsnlp_ner.linker.merging import merge
 from bsnlp_ner.linker.nations import Nations
-from bsnlp_ner.linker.senses import Senses
+from bsnlp_ner.linker.senses import Senses, Votes
 from bsnlp_ner.linker.store import Store
 from bsnlp_ner.linker.units import Unit, Units
 

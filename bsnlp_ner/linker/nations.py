@@ -4,34 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from bsnlp_ner.linker.lexicon import USERS
-from bsnlp_ner.linker.phrases import Phrase
 from bsnlp_ner.linker.units import Unit, Units
 
-_BODIES = frozenset(
-    {
-        "army",
-        "congress",
-        "court",
-        "government",
-        "ministry",
-        "parliament",
-        "police",
-        "prosecution",
-        "senate",
-    }
-)
-_ABROAD = frozenset({"european", "international", "world", "nations"})
 _HOME = 0.3  # a country's own papers take its name for granted
 _NOWHERE = "XX"
 _COUNTRIES = 8  # of a document, the first so many
-
-
-def is_national(phrase: Phrase) -> bool:
-    """Whether each country has a body of this name."""
-    if not phrase.generic or phrase.country:
-        return False
-    meanings = [word.meaning for word in phrase.words]
-    return not _BODIES.isdisjoint(meanings) and _ABROAD.isdisjoint(meanings)
 
 
 class Nations:
@@ -43,7 +20,7 @@ class Nations:
             unit
             for unit in units.all
             if unit.type == "ORG"
-            and is_national(unit.phrase)
+            and unit.phrase.national
             and not unit.given
             and unit.known.rank < USERS
         }

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from bsnlp_ner.linker.sounds import plain
-from bsnlp_ner.linker.words import CACHE, Vocabulary, Word, listed
+from bsnlp_ner.linker.words import CACHE, Vocabulary, Word, listed, meant
 
 _LONGEST = 200  # characters; a longer name is linked only to its exact copies
 _WORD = re.compile(r"\d+|[^\W\d_]+(?:'[^\W\d_]+)*")
@@ -15,10 +15,21 @@ _APOSTROPHE = re.compile("[’ʼ`]")
 _DOTTED = re.compile(r"(?:[^\W\d_]\. ?){2,}")
 _BRACKETS = re.compile(r"(?<=\w)\W{0,2}\(([^()]+)\)?$")
 # Companies keep their legal form, and English titles their small words, in any language.
-_FILLERS = ("the", "of", "and", "for", "inc", "ltd", "llc", "plc", "corp", "co", "ag", "gmbh", "www", "com")  # fmt: skip
+_FILLERS = ("the", "of", "and", "for", "inc", "ltd", "llc", "plc", "corp", "co", "ag", "gmbh", "nv", "bv", "se", "sa", "www", "com")  # fmt: skip
 # These only say what a name is: `agentura Reuters` is Reuters.
 REGIONS = frozenset({"state", "region"})
 _DESIGNATORS = REGIONS | {"agency", "channel", "city", "company", "group", "newspaper", "river"}
+
+
+_BODIES = frozenset(
+    {"army", "congress", "court", "government", "ministry", "parliament", "police", "prosecution", "representatives", "senate"}
+)
+ABROAD = frozenset({"european", "international", "nations", "world"})
+
+
+def is_body(meanings: Sequence[str]) -> bool:
+    """Whether these common words name a body that each country has one of."""
+    return not _BODIES.isdisjoint(meanings) and ABROAD.isdisjoint(meanings)
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +44,11 @@ class Phrase:
     country: str = ""  # `US` in `americký Senát`
     generic: bool = False  # of common words only
 
+    @property
+    def national(self) -> bool:
+        """Whether it names some country's body without saying which: `Senát`."""
+        return self.generic and not self.country and is_body([word.meaning for word in self.words])
+
     def skeletons(self) -> set[str]:
         """The consonants of the whole name, in each reading."""
         spoken = [word.skeletons for word in self.words if word.skeletons]
@@ -42,15 +58,11 @@ class Phrase:
 
     def of(self, country: str) -> "Phrase":
         """As if it named the country: `Senát` becomes `Senát USA`."""
-        words = (*self.words, country_word(country))
+        words = (*self.words, *meant("@" + country))
         key = phrase_key(words, self.numbers)
         return replace(
             self, spelling=self.spelling + "@" + country, key=key, words=words, country=country
         )
-
-
-def country_word(code: str) -> Word:
-    return Word("", "", "@" + code, "@" + code)
 
 
 def phrase_key(words: Sequence[Word], numbers: Sequence[str]) -> str:
@@ -103,8 +115,12 @@ class Reader:
             tokens = [token for token in tokens if token not in self._fillers] or tokens
             acronym = _acronym(text.partition("-")[0]) if len(tokens) == 1 else ""
         every = [word for token in tokens for word in self.vocabulary.thing(token)]
-        spelling = "".join([word.plain for word in every])
+        spelling = plain("".join(tokens)) or "".join(tokens)
+        expansions = self.vocabulary.expansions
         if acronym:
+            if is_body((meanings := expansions.get(tokens[0], "")).split()):  # МИД
+                words = meant(meanings)
+                return Phrase(spelling, phrase_key(words, ()), words, generic=True)
             return Phrase(spelling, spelling.upper(), (every[0],), acronym=acronym)
         if len(every) == 1:
             word = every[0]
@@ -113,8 +129,13 @@ class Reader:
         numbers = tuple([word.stem for word in every if word.number])
         initials = {_initials(words), _acronym(aside)}
         designator = country = ""
+        for word in list(words):
+            if word.text in expansions and word.text.upper() in text:  # Rada UE
+                words.remove(word)
+                words += meant(expansions[word.text])
         if len(words) > 2:
             words = self._with_countries(words)
+        words = list({word.meaning or place: word for place, word in enumerate(words)}.values())
         if any([not word.meaning for word in words]):
             for word in words:
                 if word.meaning in _DESIGNATORS and word in (words[0], words[-1]):
@@ -139,7 +160,7 @@ class Reader:
         for place in range(len(words) - 1):
             if code := self.vocabulary.country(words[place], words[place + 1]):
                 rest = [word for word in words[place + 2 :] if word.meaning != "@" + code]
-                return [*words[:place], country_word(code), *rest]
+                return [*words[:place], *meant("@" + code), *rest]
         return words
 
 

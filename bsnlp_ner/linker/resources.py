@@ -60,7 +60,8 @@ def regions(languages: Sequence[str]) -> Iterator[Entry]:
     for region in sorted(pycountry.subdivisions, key=lambda region: region.code):
         if region.parent_code is None:
             names = [("", region.name), *_translations("iso3166-2", region.name, languages)]
-            entity = identifier("LOC", f"{region.name} {region.country_code}")
+            names = [(lang, name.partition(" [")[0]) for lang, name in names]  # Wales [Cymru]
+            entity = identifier("LOC", f"{names[0][1]} {region.country_code}")
             yield Entry(entity, REGION, LIKELY + 1, names)
 
 

@@ -1,14 +1,17 @@
 """Within one document: which long name a surname, an acronym or a short form stands for."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 
 from bsnlp_ner.linker.lexicon import SURE, USERS
 from bsnlp_ner.linker.similarity import word_similarity
 from bsnlp_ner.linker.units import Unit
 from bsnlp_ner.linker.words import Word
 
+Votes = Mapping[Unit, Counter[Unit]]  # short name, long name, documents in which it stands for it
+
+FIRST_NAME = 1  # the weakest fit of two names of a person
 _RIVALS = 12  # long names tried for one short name
 
 
@@ -19,7 +22,10 @@ class Senses:
         self._wants = list(map(_wanted, units))
         wanted = set(self._wants)
         self._offers = [[key for key in _offered(unit) if key in wanted] for unit in units]
-        self._fit = cache(_fit)
+        self._standalone = {
+            unit.phrase.key for unit in units if len(unit.phrase.words) == 1 and not unit.phrase.words[0].meaning and unit.kind != "PER" and unit.type != "LOC"
+        }
+        self._fit = cache(partial(_fit, standalone=self._standalone))
 
     def find(self, document: Sequence[Unit]) -> dict[Unit, Unit]:
         """The long name of each short one that has one. `document` has no repeats."""
@@ -78,7 +84,7 @@ def _offered(unit: Unit) -> set[str]:
     return keys.union(["=" + letters for letters in phrase.initials])
 
 
-def _fit(short: Unit, long: Unit, side: int) -> float:
+def _fit(short: Unit, long: Unit, side: int, standalone: set[str]) -> float:
     """How well `short` stands for `long`; 0 if not at all. `side` is -1 or 1 for neighbours."""
     if short.kind != long.kind:
         return 0
@@ -90,7 +96,7 @@ def _fit(short: Unit, long: Unit, side: int) -> float:
         return 0
     if short.phrase.acronym:
         return _acronym_fit(short, long, side)
-    return _part_fit(short, long)
+    return _part_fit(short, long, standalone)
 
 
 def _same_name(a: Word, b: Word) -> bool:
@@ -99,7 +105,7 @@ def _same_name(a: Word, b: Word) -> bool:
         return True
     if len(b.stem) > 2 and a.stem.startswith(b.stem):
         return a.stem[len(b.stem) :] in ("ov", "ev", "in", "iev", "v", "i", "e")
-    return word_similarity(a, b) >= 0.88
+    return word_similarity(a, b) >= 0.86
 
 
 def person_fit(short: Unit, long: Unit) -> float:
@@ -160,7 +166,7 @@ def _acronym_fit(short: Unit, long: Unit, side: int) -> float:
     return 2 if matched >= 2 and 2 * matched >= 0.62 * (len(letters) + len(phrase.words)) else 0
 
 
-def _part_fit(short: Unit, long: Unit) -> float:
+def _part_fit(short: Unit, long: Unit, standalone: set[str]) -> float:
     few, many = short.phrase, long.phrase
     if len(few.words) >= len(many.words) or few.numbers != many.numbers or short.type != long.type:
         return 0
@@ -176,6 +182,8 @@ def _part_fit(short: Unit, long: Unit) -> float:
             else 0
         )
     if short.type == "LOC" or short.known.entity and long.known.entity:
+        return 0
+    if any(word.stem in standalone or word.plain.upper() in standalone for word in extra):  # Pfizer-BioNTech
         return 0
     if short.known.rank >= SURE and not all(word.meaning[:1] == "@" for word in extra):
         return 0

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from rapidfuzz.distance.Indel import normalized_similarity as ratio
+from rapidfuzz.distance.Levenshtein import normalized_similarity as ratio
 
 from bsnlp_ner.linker.phrases import Phrase
 from bsnlp_ner.linker.units import Unit
 from bsnlp_ner.linker.words import Word
 
-_ALIKE = 0.75  # two words below this have nothing to do with each other
+W = dict(common=.8,country=.5,clash=.5,alike=.65,first=.4,nick=.85)
+_ALIKE = 0.7  # two words below this have nothing to do with each other
 
 
 def word_similarity(a: Word, b: Word) -> float:
@@ -43,11 +44,11 @@ def _people(a: Sequence[Word], b: Sequence[Word]) -> float:
         return word_similarity(a[0], b[0]) if len(a) == len(b) else 0.0
     last = word_similarity(a[-1], b[-1])
     first = word_similarity(a[0], b[0])
-    if first < 0.85 and _nickname(a[0], b[0]):
-        first = 0.85
-    if last < 0.7 or first < 0.6:
+    if first < W["nick"] and _nickname(a[0], b[0]):
+        first = W["nick"]
+    if last < 0.6 or first < 0.5:
         return 0.0
-    return 0.6 * last + 0.4 * first
+    return (1-W["first"]) * last + W["first"] * first
 
 
 def _nickname(a: Word, b: Word) -> bool:
@@ -70,6 +71,10 @@ def joined(phrase: Phrase) -> set[str]:
     }
 
 
+def _weight(word: Word) -> float:
+    return W["common"] if word.meaning else 1.0
+
+
 def _things(a: Phrase, b: Phrase) -> float:
     short, long = a.words, b.words
     if len(short) == len(long) == 1:
@@ -77,20 +82,22 @@ def _things(a: Phrase, b: Phrase) -> float:
     if len(short) > len(long):
         short, long = long, short
     rest = list(long)
-    found = 0.0
+    missed = []
+    found = size = 0.0
     for word in short:
         scores = [word_similarity(word, other) for other in rest]
-        if (score := max(scores)) >= _ALIKE:
-            found += score
-            del rest[scores.index(score)]
-    size = len(short) + len(long)
-    if (
-        bool(a.country) != bool(b.country)
-        and len(short) > 1
-        and any(word.meaning[:1] == "@" for word in rest)
-    ):
-        size -= 0.7  # a country goes without saying at home
-    score = 2 * found / size
+        if (score := max(scores)) >= W["alike"]:
+            weight = _weight(word) + _weight(rest.pop(scores.index(score)))
+            found += score * weight
+            size += weight
+        else:
+            missed.append(word)
+    size += sum(map(_weight, missed)) + sum(map(_weight, rest))
+    if bool(a.country) != bool(b.country) and len(short) > 1:
+        size -= W["country"] * any(word.meaning[:1] == "@" for word in missed + rest)  # goes without saying at home
+    if any(word.meaning for word in missed) and any(word.meaning for word in rest):
+        size += W["clash"]  # `Evropský` against `Mezinárodní` is no mere gap in the word table
+    score = found / size
     if len(short) != len(long) and not (a.generic or b.generic):
         whole = max([ratio(x, y) for x in joined(a) for y in joined(b)])
         if whole > 0.92:

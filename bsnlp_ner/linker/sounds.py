@@ -8,7 +8,7 @@ from unidecode import unidecode
 # Letter rules and unidecode both write English-like digraphs. Here each sound gets one letter, and
 # sounds that languages trade for one another get the same: Гілларі, Хиллари.
 _DIGRAPHS = {
-    **{"shch": "s", "sch": "s", "sh": "s", "zh": "z", "dzh": "z", "dz": "z", "tch": "c", "ch": "c"},
+    **{"shch": "st", "sch": "s", "sh": "s", "zh": "z", "dzh": "z", "dz": "z", "tch": "c", "ch": "c"},
     **{"ts": "c", "tz": "c", "kh": "g", "gh": "g", "ph": "f", "th": "t", "ck": "k", "c": "k"},
     **{"qu": "kv", "x": "ks", "ce": "ce", "ci": "ci", "cy": "ci", "eu": "ev", "au": "av"},
 }

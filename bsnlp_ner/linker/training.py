@@ -10,13 +10,14 @@ import orjson
 from bsnlp_ner.document import Document, clean
 from bsnlp_ner.language import Language
 from bsnlp_ner.linker import resources
-from bsnlp_ner.linker.correspondences import country_words, pronunciations, translations
+from bsnlp_ner.linker.correspondences import country_words, expansions, pronunciations, translations
 from bsnlp_ner.linker.identifiers import reduced
 from bsnlp_ner.linker.lexicon import (
     ALIASES,
     GUESS,
     LIKELY,
     PEOPLE,
+    REGION,
     SPOKEN,
     SURE,
     TABLES,
@@ -27,8 +28,7 @@ from bsnlp_ner.linker.lexicon import (
     pack_aliases,
     pack_spoken,
 )
-from bsnlp_ner.linker.nations import is_national
-from bsnlp_ner.linker.phrases import Phrase
+from bsnlp_ner.linker.phrases import ABROAD, Phrase
 from bsnlp_ner.linker.resources import Entry
 
 # Language, type and name; the ID that the corpus gives it; the number of documents that do.
@@ -64,6 +64,8 @@ def train_linker(
         "country_words": country_words(countries, votes, languages, bare),
     }
     lexicon = Lexicon({TABLES: orjson.dumps(tables)}, languages)
+    tables["expansions"] = expansions(entries, votes, languages, lexicon)
+    lexicon = Lexicon({TABLES: orjson.dumps(tables)}, languages)
     tables["translations"] = translations(entries, votes, lexicon)
     aliases = [
         *_listed(entries, lexicon),
@@ -81,9 +83,9 @@ def _votes(documents: Sequence[Document]) -> Votes:
     votes: Votes = defaultdict(Counter)
     for document in documents:
         seen = {
-            (mention.type, clean(name), entity)
+            (mention.type, clean(name), mention.entity)
             for mention in document.mentions
-            if (entity := reduced(mention.entity))
+            if reduced(mention.entity)
             for name in (mention.base, mention.text)
             if name
         }
@@ -95,7 +97,7 @@ def _votes(documents: Sequence[Document]) -> Votes:
 def _renamed(entities: Counter[str], names: Mapping[str, str]) -> Counter[str]:
     renamed: Counter[str] = Counter()
     for entity, count in entities.items():
-        renamed[names.get(entity, entity)] += count
+        renamed[names.get(entity) or reduced(entity)] += count
     return renamed
 
 
@@ -103,6 +105,8 @@ def _listed(entries: Iterable[Entry], lexicon: Lexicon) -> Iterator[Alias]:
     for entry in entries:
         for lang, name in entry.names:
             phrase = lexicon.reader(lang).read(clean(name), False)
+            if entry.type == REGION and phrase.generic and len(phrase.words) == 1:
+                continue  # Cameroon's `East`
             for key in alias_keys(phrase) if lang else [phrase.spelling]:
                 yield Alias(key, lang, entry.type, entry.rank, entry.entity)
 
@@ -135,8 +139,10 @@ def _learned(votes: Votes, lexicon: Lexicon) -> Iterator[Alias]:
     peoples = _peoples(votes)
     for key, lang, type, phrase, entities in _by_key(votes, lexicon):
         entity, count = entities.most_common(1)[0]
-        if 3 * count >= 2 * entities.total() and not is_national(phrase):
-            if count > 2 or len(phrase.words) > 1 or not phrase.generic:
+        if 3 * count >= 2 * entities.total() and not phrase.national:
+            # `Ministerstvo` or `Národní banka` meant this one in a story or two; others differ.
+            vague = phrase.generic and type == "ORG" and not phrase.country and ABROAD.isdisjoint(phrase.key.split())
+            if count > 8 or not vague:
                 yield Alias(
                     key,
                     lang,
@@ -156,6 +162,12 @@ def _same_entities(votes: Votes, lexicon: Lexicon) -> dict[str, str]:
             totals[entity] += count
             if known.rank >= LIKELY - 1:
                 matches[entity][known.entity] += count
+    for entity, total in totals.items():
+        # SlavicNER's IDs are English names, as in `GPE-Northern-Ireland`.
+        if entity.startswith("GPE-"):
+            known = lexicon.find(lexicon.reader("").read(entity[4:], False), "", "LOC")
+            if known.rank >= LIKELY:
+                matches[entity][known.entity] += total // 4 + 1
     return {
         entity: known
         for entity, found in sorted(matches.items(), key=lambda pair: -pair[1].total())
@@ -174,9 +186,10 @@ def extend_linker(
     lexicon = Lexicon(files, languages)
     votes = _votes(documents)
     # `Polska` as `GPE-Poland` renames the entity, so that `Польша` gets the user's ID too.
-    renamed = {known: own for own, known in reversed(_same_entities(votes, lexicon).items())}
+    renamed = {known: reduced(own) for own, known in reversed(_same_entities(votes, lexicon).items())}
     before = lexicon.tables.get("renamed", {})
     renamed |= {old: renamed.get(own, own) for old, own in before.items()}
+    votes = {name: _renamed(entities, {}) for name, entities in votes.items()}
     peoples = _peoples(votes)
     learned = {
         (key, lang, type): entities.most_common(1)[0][0]

@@ -42,8 +42,10 @@ class Units:
     ) -> Unit:
         """The unit of this name, new if need be."""
         lexicon = self.lexicon
-        person = type == "PER"
         reader = lexicon.reader(lang)
+        if type == "PER" and reader.vocabulary.members(base.lower()):
+            type = "ORG"
+        person = type == "PER"
         phrase = reader.read(base, person)
         if country:
             phrase = phrase.of(country)

@@ -10,7 +10,7 @@ from bsnlp_ner.linker.sounds import Letters, plain, skeleton, sound, weighted
 CACHE = 1 << 15
 _MIN_STEM = 3
 _NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
-_GENERATIONS = {"jr": "junior", "junior": "junior", "sr": "senior", "senior": "senior"}
+_GENERATIONS = {"jr": "junior", "junior": "junior", "sr": "senior", "senior": "senior", "second": "2"}
 
 
 @dataclass(slots=True, eq=False)
@@ -24,6 +24,7 @@ class Word:
     sounds: tuple[str, ...] = ()  # weighted, as the language reads it
     foreign: tuple[str, ...] = ()  # weighted, as a Cyrillic text may transcribe it
     skeletons: tuple[str, ...] = ()
+    roots: tuple[str, ...] = ()  # the sounds of the places whose people it could name
     translations: frozenset[str] = frozenset()  # stems
 
 
@@ -39,6 +40,11 @@ class Endings:
         return word
 
 
+def meant(meanings: str) -> tuple[Word, ...]:
+    """Words that the name implies but does not spell."""
+    return tuple([Word("", "", meaning, meaning) for meaning in meanings.split()])
+
+
 def listed(table: Mapping[str, Any], key: str) -> list[str]:
     return list(table.get(key, "").split())
 
@@ -50,6 +56,7 @@ class Vocabulary:
         self,
         table: Mapping[str, Any],
         countries: Mapping[str, str],
+        expansions: Mapping[str, str],
         translations: Mapping[str, list[str]],
         say: Callable[[str], str],
     ) -> None:
@@ -57,8 +64,9 @@ class Vocabulary:
         self.endings = Endings(listed(table, "endings"))
         self.adjectives = Endings(listed(table, "adjectives"))
         self._feminine = Endings(listed(table, "feminine"))
-        self._peoples = frozenset(listed(table, "peoples"))
+        self._peoples = tuple(sorted(listed(table, "peoples"), key=len))
         self._countries = countries
+        self.expansions = expansions
         self._translations = translations
         self._say = say
         words: Mapping[str, str] = table.get("words", {})
@@ -71,7 +79,7 @@ class Vocabulary:
         self._compounds: Mapping[str, str] = table.get("compounds", {})
         self._prefixes = tuple(self._compounds)
         self._clipped = {
-            stem[:size]: meaning for stem, meaning in self._meanings.items() for size in (3, 4, 5)
+            stem[:size]: meaning for stem, meaning in self._meanings.items() if " " not in meaning for size in (3, 4, 5)
         }
         self.person = lru_cache(CACHE)(self._person)
         self.thing = lru_cache(CACHE)(self._thing)
@@ -81,10 +89,15 @@ class Vocabulary:
         stem = self.endings.strip(text)
         if self.adjectives.strip(stem) != stem and stem in self._countries:
             return self._countries[stem]
-        for cut in range(len(text) - 1, _MIN_STEM - 1, -1):
-            if text[cut:] in self._peoples and (code := self._countries.get(text[:cut] + "-")):
-                return code
-        return ""
+        codes = [self._countries.get(root + "-") for root in self._roots(text)]
+        return next(filter(None, codes), "")
+
+    def _roots(self, text: str) -> list[str]:
+        return [text[: -len(ending)] for ending in self._peoples if text.endswith(ending)]
+
+    def members(self, text: str) -> bool:
+        """Whether the word names a party by its members: `konzervativci`."""
+        return self._meanings.get(self.endings.strip(text), "").endswith(" party")
 
     def country(self, first: Word, second: Word) -> str:
         """The code of a country of two words, such as `Spojených států`."""
@@ -100,6 +113,9 @@ class Vocabulary:
         bare = self._feminine.strip(text)
         word = self._word(text, spelt, bare, self.endings.strip(bare))
         word.feminine = bare != text
+        if text.endswith(self._peoples):
+            sounds = [self.sound(root) for root in self._roots(text)]
+            word.roots = tuple([root for root in (*sounds, sounds[-1][:-1] if sounds else "") if len(root) > 3])
         return word
 
     def _thing(self, text: str) -> tuple[Word, ...]:
@@ -114,6 +130,8 @@ class Vocabulary:
         if code := self._countries.get(stem) or (root != stem and self._countries.get(root + "-")):
             meaning = meaning or "@" + code
         meaning = meaning or self._meanings.get(root)
+        if meaning and " " in meaning:
+            return meant(meaning)
         if meaning:
             word.stem = word.meaning = meaning
         elif text.startswith(self._prefixes) and (parts := self._parts(text)):
