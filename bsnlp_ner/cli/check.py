@@ -29,12 +29,12 @@ def check(
     RESPONSES is a folder or a zip archive. The exit status is 1 if there are errors.
     """
     from bsnlp_ner.evaluation.check import inspect
+    from bsnlp_ner.formats.corpus import languages_with
     from bsnlp_ner.formats.documents import read_documents
-    from bsnlp_ner.language import shipped_languages
 
     items = list(
         read_documents(
-            source, languages=shipped_languages(), lang=lang, encoding=encoding, skip=responses
+            source, languages=languages_with(lang), lang=lang, encoding=encoding, skip=responses
         )
     )
     unread = [item for item in items if isinstance(item, InputError)]

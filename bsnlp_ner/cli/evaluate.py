@@ -1,5 +1,6 @@
 """`bsnlp-ner evaluate`."""
 
+import gc
 import json
 from pathlib import Path
 
@@ -50,6 +51,9 @@ def evaluate(
 
     if not systems and not is_columns(gold):
         raise click.UsageError("SYSTEM is missing; only a column file can hold both sides.")
+    # Millions of small records and no cycles: looking for garbage would take half of the time.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     evaluation = evaluate_all(
         gold,
         systems,

@@ -1,5 +1,6 @@
 """`bsnlp-ner vote`."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -47,6 +48,8 @@ def vote(
     from bsnlp_ner.evaluation import voting
     from bsnlp_ner.evaluation.table import aligned, printable
 
+    gc.disable()  # as in `evaluate`
+    click.get_current_context().call_on_close(gc.enable)
     result = voting.vote(systems, out, dev_gold=dev_gold, dev=dev, edition=edition)
     if result.tried:
         rows = [

@@ -70,7 +70,7 @@ def read_both(source: Source) -> tuple[Labelling, Labelling]:
 def align(system: Labelling, gold: Labelling) -> Labelling:
     """The system's labels in the gold's sentences. Other tokens than the gold's are an error."""
     ours, theirs = (
-        [(columns.origin, row) for columns in side.files for row in columns.rows]
+        ((columns.origin, row) for columns in side.files for row in columns.rows)
         for side in (gold, system)
     )
     for (origin, row), (other, found) in zip(ours, theirs, strict=False):
@@ -79,10 +79,9 @@ def align(system: Labelling, gold: Labelling) -> Labelling:
                 f"{other}:{found.number}: the token is {found.token!r}, but {origin}:{row.number} "
                 f"has {row.token!r}"
             )
-    if len(ours) != len(theirs):
-        raise InputError(
-            f"{system.name}: {len(theirs):,} tokens, but {gold.name} has {len(ours):,}"
-        )
+    wanted, given = (sum(map(len, side.labels)) for side in (gold, system))
+    if wanted != given:
+        raise InputError(f"{system.name}: {given:,} tokens, but {gold.name} has {wanted:,}")
     labels = (label for sentence in system.labels for label in sentence)
     return Labelling(system.name, gold.files, [[next(labels) for _ in s] for s in gold.labels])
 

@@ -143,8 +143,10 @@ def closest(gold: Sequence[Answer], system: Sequence[Answer]) -> list[list[int]]
     Among several, the file name decides, then the topic that most of the other answers belong to.
     """
     by_id: dict[str, list[int]] = defaultdict(list)
+    by_place: dict[tuple[str, str, str], list[int]] = defaultdict(list)
     for index, answer in enumerate(gold):
         by_id[answer.id].append(index)
+        by_place[answer.id, answer.topic, answer.lang].append(index)
     shared = {answer.topic for answer in gold} & {answer.topic for answer in system}
 
     def fits(key: Answer, answer: Answer) -> bool:
@@ -154,7 +156,9 @@ def closest(gold: Sequence[Answer], system: Sequence[Answer]) -> list[list[int]]
         return key.topic == answer.topic or not (told and key.topic and answer.topic)
 
     def candidates(answer: Answer) -> list[int]:
-        found = [index for index in by_id.get(answer.id, ()) if fits(gold[index], answer)]
+        found = by_place.get((answer.id, answer.topic, answer.lang), [])[:] or [
+            index for index in by_id.get(answer.id, ()) if fits(gold[index], answer)
+        ]
         # SlavicNER's texts have no header, so their IDs are their file names.
         found = found or [
             index

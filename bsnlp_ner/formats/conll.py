@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ class NoLabelsError(InputError):
 class Row(NamedTuple):
     number: int  # of the line, from 1
     token: str
-    fields: list[str]
+    fields: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,12 +48,12 @@ class Columns:
         return [row for sentence in self.sentences for row in sentence]
 
 
-def _fields(line: str) -> list[str]:
+def _fields(line: str) -> tuple[str, ...]:
     """A line with tabs is split at those alone, which keeps a token such as `20 000` whole."""
     if "\t" not in line:
-        return [field for field in line.split(" ") if field]
+        return tuple(filter(None, line.split(" ")))
     # A spreadsheet saves the token `"` as four of them.
-    return ['"' if field == '""""' else field.strip(" ") for field in line.split("\t")]
+    return tuple('"' if field == '""""' else field.strip(" ") for field in line.split("\t"))
 
 
 def parse_columns(text: str, origin: str) -> Columns:
@@ -72,8 +73,9 @@ def parse_columns(text: str, origin: str) -> Columns:
     )
     sentences: list[list[Row]] = [[]]
     starts, markers = [0], []
+    split = cache(_fields)  # most lines recur, such as `, O`
     for number, line in enumerate(lines, 1):
-        fields = _fields(line)
+        fields = split(line)
         marker = line.startswith("-DOCSTART")
         if marker or line.startswith("# newdoc") or not line.strip() or fields[0] == "-X-":
             if sentences[-1]:

@@ -1,8 +1,9 @@
 """Labelled documents to learn from, in whichever layout the user has them."""
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -40,18 +41,20 @@ class Corpus:
     not_found: int = 0
 
 
-def corpus_files(path: Path) -> list[Path]:
+def corpus_files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
-        return [path]
-    return [
+        return iter([path])
+    return (
         path / name
         for name in files_under(path)
         if not is_litter(name) and Path(name).stem.lower() not in _NOTES
-    ]
+    )
 
 
 def _head(path: Path) -> str:
     """Enough of a file to tell its kind, whatever its encoding."""
+    if not path.is_file():
+        raise InputError(f"{path}: a pipe cannot be read twice; save it to a file first")
     with path.open("rb") as file:
         data = file.read(60_000)
     return data.decode(
@@ -96,7 +99,7 @@ def slavicner_texts(path: Path) -> tuple[Path, list[Path]] | None:
     if part.suffix in (".txt", ".tsv"):
         key, texts = key.with_suffix(".tsv"), texts.with_suffix(".txt")
     # Many a project has `raw/` beside a `ner/` that holds something else.
-    return (root, corpus_files(texts)) if _OFFSETS.match(_first_head(key)) else None
+    return (root, list(corpus_files(texts))) if _OFFSETS.match(_first_head(key)) else None
 
 
 def read_with_offsets(root: Path, texts: list[Path]) -> list[Document]:
@@ -124,14 +127,22 @@ def _in_place(document: Document) -> list[Mention]:
     return [m for m in document.mentions if m.text and document.text[m.start : m.end] == m.text]
 
 
+def languages_with(lang: str | None) -> Mapping[str, Language]:
+    """The shipped languages and the user's own, whose documents can be read without a model."""
+    shipped = shipped_languages()
+    if not lang or named_language(lang, shipped):
+        return shipped
+    return {**shipped, lang: parse_language(f"code = {json.dumps(lang)}", "--lang")}
+
+
 def read_corpus(path: Path, lang: str, *, encoding: str = "utf-8") -> Corpus:
     """The documents of `lang`, and those whose language the layout does not tell."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
-    languages = {lang: parse_language(f'code = "{lang}"', "--lang"), **shipped_languages()}
+    languages = languages_with(lang)
     keys = next(filter(None, (_halves(path, name) and name for name in _KEY_FOLDERS)), "")
 
-    def ours(files: list[Path], top: Path) -> list[Path]:
+    def ours(files: Iterable[Path], top: Path) -> list[Path]:
         def told(file: Path) -> str:
             folders = file.relative_to(top).parts[-2::-1]
             codes = (named_language(name, languages) for name in (*folders, top.resolve().name))

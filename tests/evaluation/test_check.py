@@ -11,6 +11,7 @@ from bsnlp_ner.document import Document, Mention
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.evaluation import check_responses
 from bsnlp_ner.formats import response
+from bsnlp_ner.formats.output import open_output
 from bsnlp_ner.formats.response import parse_response, render_response
 
 DOCUMENT = Document(text="Donald\nTusk w POLSCE", lang="pl", id="007", path="t/pl/a.txt")
@@ -63,6 +64,17 @@ def test_findings(tree, name, files, expected):
 def test_an_archive_with_a_folder_around_it_would_score_nothing(tree):
     (finding,) = check_responses([DOCUMENT], tree("out.zip", {f"out/{PATH}": GOOD}), "2021")
     assert (finding.level, finding.kind) == ("error", "place")
+
+
+@pytest.mark.parametrize("format, name", [("zip", "out.zip"), ("bsnlp", "out")])
+@pytest.mark.parametrize("folder", ["", "t/", "cz/", "t/cz/", "cz/t/", "t/sk/", "a/b/c/"])
+def test_our_output_passes_whatever_the_inputs_layout(tree, tmp_path, format, name, folder):
+    raw = tree("raw", {f"{folder}a.txt": ""})
+    document = Document(text="Brno", lang="cs", id="1", path=f"{folder}a.txt")
+    with open_output(format, tmp_path / name, raw) as writer:
+        writer.write(writer.render(document))
+    findings = check_responses([document], tmp_path / name, "2017")
+    assert [finding for finding in findings if finding.level == "error"] == []
 
 
 def test_an_archive_is_read_under_a_limit(tree, monkeypatch):
