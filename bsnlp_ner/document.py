@@ -49,6 +49,12 @@ class Document:
     sentences: tuple[tuple[tuple[int, int], ...], ...] = ()
     columns: str = ""
 
+    def _repr_html_(self) -> str:
+        """A notebook shows the text with its names marked."""
+        from bsnlp_ner.formats.html import highlight
+
+        return highlight(self)
+
 
 class Name(NamedTuple):
     """A distinct name of a collection, however often it occurs. `text` has been through `clean`."""

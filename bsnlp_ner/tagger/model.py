@@ -1,0 +1,71 @@
+"""A tagger's files: numpy arrays, which hold no code."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bsnlp_ner.tagger.crf import Crf
+from bsnlp_ner.tagger.lexicon import Lexicon
+from bsnlp_ner.tagger.tables import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    crf: Crf
+    lexicon: Lexicon
+
+
+def read_model(files: Mapping[str, bytes], code: str) -> Model:
+    tables = (read_table(files[table_file(code, field.name)]) for field in fields(Lexicon))
+    return Model(_read_crf(files[f"tagger/{code}.weights.npz"]), Lexicon(*tables))
+
+
+def model_files(model: Model, code: str) -> dict[str, bytes]:
+    crf = model.crf
+    rows, labels = crf.weights.nonzero()
+    weights = _write(
+        types=np.array(crf.types),
+        keys=crf.keys,
+        counts=np.bincount(rows, minlength=len(crf.weights)).astype(np.uint16),
+        labels=labels.astype(np.min_scalar_type(crf.weights.shape[1])),
+        weights=crf.weights[rows, labels],
+        transitions=crf.transitions,
+    )
+    return {f"tagger/{code}.weights.npz": weights} | {
+        table_file(code, field.name): write_table(getattr(model.lexicon, field.name))
+        for field in fields(Lexicon)
+    }
+
+
+def table_file(code: str, name: str) -> str:
+    return f"tagger/{code}.{name}.npz"
+
+
+def write_table(table: Table) -> bytes:
+    return _write(keys=table.keys, values=table.values)
+
+
+@lru_cache(maxsize=16)  # languages that were trained together share their files
+def read_table(data: bytes) -> Table:
+    arrays = np.load(io.BytesIO(data))
+    return Table(arrays["keys"], arrays["values"])
+
+
+@lru_cache(maxsize=4)
+def _read_crf(data: bytes) -> Crf:
+    arrays = np.load(io.BytesIO(data))
+    counts, transitions = arrays["counts"], arrays["transitions"]
+    weights = np.zeros((len(counts), len(transitions)), np.float32)
+    weights[np.arange(len(counts)).repeat(counts), arrays["labels"]] = arrays["weights"]
+    return Crf(tuple(arrays["types"].tolist()), arrays["keys"], weights, transitions)
+
+
+def _write(**arrays: NDArray[Any]) -> bytes:
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **arrays)
+    return file.getvalue()

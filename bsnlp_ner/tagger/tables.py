@@ -1,0 +1,76 @@
+"""Look-up tables from hashes to small numbers, and matching of phrases with them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from bsnlp_ner.tagger.hashing import Flags, Hashes, Index, Ints, Keys, join, shorten
+
+LONGEST_PHRASE = 12
+_CONTINUES = 1 << 15  # in a phrase table: some longer phrase starts so
+
+
+class Table:
+    """`values` has a row of zeros, for whatever is absent, and then a row for each key."""
+
+    def __init__(self, keys: Keys, values: Ints) -> None:
+        self.keys, self.values = keys, values
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.keys)
+
+    def __call__(self, hashes: Hashes) -> Ints:
+        return self.values.take(self._index(shorten(hashes)), axis=0)
+
+
+def table(hashes: Hashes, values: Ints) -> Table:
+    """Of values with one hash, the first is kept."""
+    keys, firsts = np.unique(shorten(hashes), return_index=True)
+    zeros = np.zeros((1, *values.shape[1:]), values.dtype)
+    return Table(keys, np.concatenate([zeros, values[firsts]]))
+
+
+def phrase_table(phrases: Iterable[tuple[Hashes, Ints, Ints, Ints]]) -> Table:
+    """From (stems, starts, lengths, bits): each phrase maps to the union of its 15 bits."""
+    hashes, values = [np.zeros(0, np.uint64)], [np.zeros(0, np.uint16)]
+    for stems, starts, lengths, bits in phrases:
+        live = ((lengths > 0) & (lengths <= LONGEST_PHRASE)).nonzero()[0]
+        prefix = stems[starts[live]]
+        for length in range(1, LONGEST_PHRASE + 1):
+            more = lengths[live] > length
+            hashes.append(prefix)
+            values.append(np.where(more, _CONTINUES, bits[live]).astype(np.uint16))
+            live = live[more]
+            prefix = join(prefix[more], stems[starts[live] + length])
+    keys, numbers = np.unique(shorten(np.concatenate(hashes)), return_inverse=True)
+    union = np.zeros(len(keys) + 1, np.uint16)
+    np.bitwise_or.at(union, numbers + 1, np.concatenate(values))
+    return Table(keys, union)
+
+
+def match_phrases(phrases: Table, stems: Hashes, words: Ints, first: Flags) -> tuple[Ints, Ints]:
+    """Per token, the bits of the longest phrase of two or more words over it, and its place there.
+
+    The place is 1 at the start, 2 inside and 3 at the end.
+    """
+    bits, places = np.zeros((2, len(words)), np.uint16)
+    stops = np.append(first, True)
+    starts = (phrases(stems) >= _CONTINUES).take(words).nonzero()[0]
+    prefix = stems[words[starts]]
+    for length in range(2, LONGEST_PHRASE + 1):
+        more = ~stops[starts + length - 1]
+        starts = starts[more]
+        if not len(starts):
+            break
+        prefix = join(prefix[more], stems[words[starts + length - 1]])
+        values = phrases(prefix)
+        whole = (values % _CONTINUES).nonzero()[0]
+        if len(whole):
+            covered = starts[whole, None] + np.arange(length)
+            bits[covered] = values[whole, None] % _CONTINUES
+            places[covered] = [1, *[2] * (length - 2), 3]
+        more = values >= _CONTINUES
+        starts, prefix = starts[more], prefix[more]
+    return bits, places

@@ -1,0 +1,117 @@
+"""Training a tagger: from several corpora and languages at once, or on top of another model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bsnlp_ner.document import Document
+from bsnlp_ner.language import Language
+from bsnlp_ner.tagger.batch import Batch, prepare
+from bsnlp_ner.tagger.crf import labels_for
+from bsnlp_ner.tagger.examples import UNSURE, disguised, examples
+from bsnlp_ner.tagger.fitting import Settings, blend, fit, leaning
+from bsnlp_ner.tagger.lexicon import Lexicon, count_capitals, learn_names
+from bsnlp_ner.tagger.model import Model
+from bsnlp_ner.tagger.pieces import pieces
+from bsnlp_ner.tagger.tables import Table
+
+_THIN_FROM = 300_000  # tokens
+_THINNED = 0.5  # given back to O, of which thinning left so few
+_FOLDS = 5
+_TRUST = 0.5  # in the new weights against the starting model's
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A topic or a corpus. A `dialect` names guidelines that differ from those wanted."""
+
+    documents: Sequence[Document]
+    dialect: str = ""
+
+
+def folds(documents: Sequence[Document]) -> list[Source]:
+    """One corpus as several sources, in its own order, so that a story's documents stay together."""
+    parts = [piece for document in documents for _, piece in pieces(document)]
+    size = -(-len(parts) // _FOLDS)
+    return [Source(parts[at : at + size]) for at in range(0, len(parts), size)]
+
+
+def train_tagger(
+    sources: Sequence[Source],
+    languages: Mapping[str, Language],
+    classes: Table,
+    listed: Table,
+    settings: Settings,
+) -> Model:
+    """One set of weights for all the languages: most features are shared, some are each one's."""
+    types = _types([document for source in sources for document in source.documents])
+    batches = [_batches(source.documents, languages, settings) for source in sources]
+
+    def lexicon(without: int | None) -> Lexicon:
+        rest = [batch for at, some in enumerate(batches) if at != without for batch in some]
+        return Lexicon(classes, listed, *learn_names(rest, types), count_capitals(rest))
+
+    thin = _thinning([batch for some in batches for batch in some], settings)
+    parts = []
+    for at, source in enumerate(sources):
+        # A source sees only the others' names, as a new topic will.
+        others = lexicon(at)
+        parts += [
+            examples(batch, others, types, thin=thin, without=settings.without, dialect=source.dialect)
+            for batch in batches[at]
+        ]
+    crf = fit(parts, types, settings).crf
+    if thin:
+        crf = leaning(crf, _THINNED * np.eye(len(crf.transitions), dtype=np.float32)[0])
+    return Model(crf, lexicon(None))
+
+
+def extend_tagger(
+    base: Model, documents: Sequence[Document], language: Language, settings: Settings
+) -> Model:
+    """A CRF that has the base model's scores as features.
+
+    It is linear in those, so both fold into one set of weights, as fast to tag with as any.
+    """
+    types = _types(documents)
+    same_types = set(types) <= set(base.crf.types)
+    types = list(base.crf.types) if same_types else types
+    width = len(base.crf.transitions)
+    centre = (np.eye(width) - 1 / width).astype(np.float32)
+    prior = replace(base.crf, weights=base.crf.weights @ centre)
+    batches = _batches(documents, {language.code: language}, settings)
+    thin = _thinning(batches, settings)
+    parts = [
+        examples(batch, base.lexicon, types, thin=thin, without=settings.without, prior=prior)
+        for batch in batches
+    ]
+    fitted = fit(parts, types, settings)
+    same = np.eye(len(labels_for(types)), dtype=np.float32)
+    through, transitions = centre @ fitted.prior_weights, fitted.crf.transitions
+    if not same_types:
+        return Model(blend(types, [(fitted.crf, same), (base.crf, through)], transitions), base.lexicon)
+    # A few documents say little of the names that they lack, so keep a share of the old weights.
+    mixed = [(fitted.crf, _TRUST * same), (base.crf, _TRUST * through + (1 - _TRUST) * same)]
+    transitions = _TRUST * transitions + (1 - _TRUST) * base.crf.transitions
+    return Model(blend(types, mixed, transitions), base.lexicon)
+
+
+def _types(documents: Sequence[Document]) -> list[str]:
+    return sorted({m.type for document in documents for m in document.mentions} - {UNSURE})
+
+
+def _batches(
+    documents: Sequence[Document], languages: Mapping[str, Language], settings: Settings
+) -> list[Batch]:
+    kinds: dict[tuple[str, bool], list[Document]] = {}
+    parts = [piece for document in documents for _, piece in pieces(document)]
+    for document in disguised(parts, settings.seed):
+        kinds.setdefault((document.lang, bool(document.sentences)), []).append(document)
+    batches = (prepare(some, languages[code]) for (code, _), some in sorted(kinds.items()))
+    return [batch for batch in batches if len(batch.words.of)]
+
+
+def _thinning(batches: Sequence[Batch], settings: Settings) -> np.random.Generator | None:
+    large = sum(len(batch.words.of) for batch in batches) >= _THIN_FROM
+    return np.random.default_rng(settings.seed) if large else None
