@@ -20,7 +20,10 @@ def read_slavicner(root: Path, paths: Iterable[Path]) -> list[Document]:
                 path=relative.as_posix(),
                 lang=path.parent.name,
                 text=read_text(path),
-                mentions=tuple(Mention(int(row[0]), int(row[1]), *row[2:6]) for row in rows),
+                mentions=tuple(
+                    Mention(int(row[0]), int(row[1]), row[2], row[3], row[4], row[5])
+                    for row in rows
+                ),
             )
         )
     return documents
