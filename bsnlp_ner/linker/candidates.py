@@ -1,24 +1,25 @@
 """The pairs of names worth comparing. Their number grows only as fast as that of the names."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections.abc import Iterable
+from itertools import chain, combinations
 
 from rapidfuzz.distance.Levenshtein import normalized_similarity as ratio
 from rapidfuzz.process import extract
 
-from bsnlp_ner.linker.similarity import joined
 from bsnlp_ner.linker.units import Unit
 
 Pairs = set[tuple[Unit, Unit]]
+Row = tuple[str, str, int, Unit]  # sound, key, number and unit: sorts like names together
 
 _SOUND_WINDOW = 40  # neighbours compared in a sorted block, by rapidfuzz
-_WORD_WINDOW = 6  # the same, word by word
+_MATCHES = 12
+_WORD_WINDOW = 5  # the same, word by word
 _CUTOFF = 0.74
 _KEY_WORDS = 5
 
 
-def sound_blocks(unit: Unit) -> set[str]:
+def _sound_blocks(unit: Unit) -> set[str]:
     """The first consonants of a surname, or of a short name as a whole."""
     words = unit.phrase.words
     if unit.kind == "PER" or len(words) == 1:
@@ -43,37 +44,43 @@ def word_blocks(unit: Unit) -> set[str]:
 
 
 def candidates(units: Iterable[Unit]) -> Pairs:
-    by_sound = defaultdict(list)
-    by_words = defaultdict(list)
+    """Near neighbours within each sorted block, the lower number first."""
+    by_sound: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    by_words: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for unit in units:
-        if blocks := sound_blocks(unit):
-            last = unit.phrase.words[-1]
-            sounds = (
-                {last.sounds[-1], *last.foreign[:1]} if unit.kind == "PER" else joined(unit.phrase)
-            )
-            rows = [(sound, unit.phrase.key, unit.number, unit) for sound in sounds]
+        phrase = unit.phrase
+        if blocks := _sound_blocks(unit):
+            last = phrase.words[-1]
+            sounds = {*last.sounds, *last.foreign[:1]} if unit.kind == "PER" else phrase.sounds()
+            rows = [(sound, phrase.key, unit.number, unit) for sound in sounds]
             for block in blocks:
                 by_sound[unit.kind, block] += rows
         for block in word_blocks(unit):
-            by_words[unit.kind, block].append((unit.phrase.key, unit.number, unit))
-    pairs = [
-        pair
-        for rows in by_sound.values()
-        if rows[0][3] is not rows[-1][3]
-        for pair in _sounding_alike(rows)
-    ]
-    for block in by_words.values():
-        if len(block) > 1:
-            members = [unit for _, _, unit in sorted(block)]
-            for gap in range(1, min(len(members), _WORD_WINDOW)):
-                pairs += zip(members, members[gap:], strict=False)
+            by_words[unit.kind, block].append(("", phrase.key, unit.number, unit))
+    pairs = chain(*map(_sounding_alike, by_sound.values()), *map(_adjacent, by_words.values()))
     return {(a, b) if a.number < b.number else (b, a) for a, b in pairs if a is not b}
 
 
-def _sounding_alike(rows: list[tuple[str, str, int, Unit]]) -> Iterator[tuple[Unit, Unit]]:
+def _sounding_alike(rows: list[Row]) -> list[tuple[Unit, Unit]]:
+    if not rows or rows[0][-1] is rows[-1][-1]:
+        return []
     rows.sort()
     sounds = [row[0] for row in rows]
-    for after, (sound, _, _, unit) in enumerate(rows[:-1], 1):
-        window = sounds[after : after + _SOUND_WINDOW]
-        for _, _, place in extract(sound, window, scorer=ratio, score_cutoff=_CUTOFF, limit=12):
-            yield unit, rows[after + place][3]
+    return [
+        (row[-1], rows[after + place][-1])
+        for after, row in enumerate(rows[:-1], 1)
+        for _, _, place in extract(
+            row[0],
+            sounds[after : after + _SOUND_WINDOW],
+            scorer=ratio,
+            score_cutoff=_CUTOFF,
+            limit=_MATCHES,
+        )
+    ]
+
+
+def _adjacent(rows: list[Row]) -> list[tuple[Unit, Unit]]:
+    if len(rows) == 1:
+        return []
+    units = [row[-1] for row in sorted(rows)]
+    return [(a, b) for after, a in enumerate(units, 1) for b in units[after : after + _WORD_WINDOW]]

@@ -8,7 +8,7 @@ from bsnlp_ner.linker.clusters import Cluster, Clusters
 from bsnlp_ner.linker.units import Unit
 
 _REACH = 5  # names on either side, in order of first appearance
-_KEPT = 30
+_KEPT = 30  # neighbours in a profile
 
 Profile = dict[Cluster, float]
 
@@ -17,7 +17,9 @@ def neighbours(row: Sequence[Unit], place: int) -> Sequence[Unit]:
     return row[max(0, place - _REACH) : place + _REACH + 1]
 
 
-def profiles(wanted: Collection[Cluster], clusters: Clusters, rows: Sequence[Sequence[Unit]]) -> dict[Cluster, Profile]:
+def profiles(
+    wanted: Collection[Cluster], clusters: Clusters, rows: Sequence[Sequence[Unit]]
+) -> dict[Cluster, Profile]:
     """For each wanted cluster, a unit vector of its neighbours, in which rare ones weigh most."""
     counts: dict[Cluster, Counter[Unit]] = {cluster: Counter() for cluster in wanted}
     watched = {unit: counter for cluster, counter in counts.items() for unit in cluster.units}
@@ -27,7 +29,7 @@ def profiles(wanted: Collection[Cluster], clusters: Clusters, rows: Sequence[Seq
                 watched[unit].update(neighbours(row, place))
     found = {}
     for cluster, counter in counts.items():
-        near = Counter()
+        near: Counter[Cluster] = Counter()
         for unit, count in counter.items():
             near[clusters[unit]] += count
         weights = [

@@ -7,86 +7,88 @@ from pathlib import Path
 
 from bsnlp_ner.language import Language
 from bsnlp_ner.linker import resources
+from bsnlp_ner.linker.labels import Labels
 from bsnlp_ner.linker.lexicon import Lexicon
 from bsnlp_ner.linker.phrases import is_body
+from bsnlp_ner.linker.reader import Reader
 from bsnlp_ner.linker.resources import Entry
 from bsnlp_ner.linker.sounds import english, plain, sound
 
-Votes = Mapping[tuple[str, str, str], Counter[str]]
 _SMALLEST = 300_000  # inhabitants; below it, `Man` and `Jersey` are mostly other words
 _NAMES = 40  # of one entity, compared pairwise
 
 
 def country_words(
     countries: Mapping[str, Entry],
-    votes: Votes,
+    labels: Labels,
     languages: Mapping[str, Language],
     lexicon: Lexicon,
 ) -> dict[str, dict[str, str]]:
-    """By language, the country of a stem (`rusk`), of two (`united state`) and of a root (`rus-`)."""
+    """By language, the country of a stem (`rusk`), two stems, a root (`rus-`) or an acronym."""
     populations = resources.populations()
     codes = {
         countries[code].entity: code for code in countries if populations.get(code, 0) >= _SMALLEST
     }
-    names = defaultdict(list)
-    for (lang, type, name), entities in sorted(votes.items()):
+    corpus = defaultdict(list)
+    for (lang, name, type), entities in labels.items():
         entity, count = entities.most_common(1)[0]
-        if type == "LOC" and entity in codes and count > 2 and 10 * count >= 9 * entities.total():
-            names[lang].append((codes[entity], name))
+        if type == "LOC" and entity in codes and count > 2 and 5 * count >= 4 * entities.total():
+            corpus[lang].append((codes[entity], name))
     tables = {}
     for lang, language in languages.items():
         reader = lexicon.reader(lang)
-        words = reader.vocabulary
-        own = [
+        acronyms = [row for near in language.related for row in corpus[near] if row[1].isupper()]
+        listed = [
             (code, name)
             for code in codes.values()
             for of, name in countries[code].names
             if of == lang
         ]
-        for code, money in resources.currencies(lang):
-            stems = [words.endings.strip(word) for word in money.lower().split()]
-            adjectives = [
-                word
-                for word, stem in zip(money.lower().split(), stems, strict=True)
-                if words.adjectives.strip(stem) != stem
-            ]
-            if code in codes.values() and len(adjectives) == 1 and len(stems) == 2:
-                own.append((code, adjectives[0]))
-        acronyms = [row for near in language.related for row in names[near] if row[1].isupper()]
-        table = {}
-        guesses = {}
-        for rows in (acronyms, names[lang], own):
-            for code, name in sorted(rows, key=lambda row: populations[row[0]]):
-                phrase = reader.read(name, False)
-                if len(phrase.words) == 2:
-                    table[" ".join(word.stem for word in phrase.words)] = code
-                elif name.isalpha() and not phrase.generic:
-                    stem = words.endings.strip(name.lower())
-                    table[stem] = code
-                    if not phrase.acronym:
-                        root = words.adjectives.strip(stem)
-                        table[root + "-"] = code
-                        # The last sound changes in `Američan` and `Němci`.
-                        if root == stem and stem.endswith(tuple(words.adjectives.all)):
-                            table[stem[:-1] + "-"] = code  # `Rusko` is too short to lose `sk`
-                        elif len(root) > 3:
-                            guesses[root[:-1] + "-"] = code
-                if (
-                    len(phrase.words) == 3
-                    and len(phrase.initials[0]) == 3
-                    and populations[code] > 50_000_000
-                ):
-                    guesses["".join(word.text[0] for word in phrase.words)] = code
+        listed.sort(key=lambda row: populations[row[0]])
+        adjectives = [
+            (code, found[0])
+            for code, name in resources.adjectives(lang)
+            if code in codes.values() and len(name.split()) <= 2
+            if len(found := list(filter(reader.vocabulary.is_adjective, name.lower().split()))) == 1
+        ]
+        table: dict[str, str] = {}
+        guesses: dict[str, str] = {}
+        for code, name in [*acronyms, *corpus[lang], *adjectives, *listed]:
+            sure, guessed = _country_keys(name, reader)
+            table |= dict.fromkeys(sure, code)
+            guesses |= dict.fromkeys(guessed, code)
         tables[lang] = guesses | table
     return tables
 
 
-def translations(entries: Iterable[Entry], votes: Votes, lexicon: Lexicon) -> dict[str, list[str]]:
+def _country_keys(name: str, reader: Reader) -> tuple[list[str], list[str]]:
+    """The sure keys of a country's name or adjective, and the guessed ones."""
+    phrase = reader.read(name, False)
+    words = phrase.words
+    if len(words) == 2:
+        return [f"{words[0].stem} {words[1].stem}"], []
+    if len(words) == 3:  # SAD
+        return [], ["".join(word.text[:1] for word in words).upper()]
+    if not name.isalpha() or phrase.generic:
+        return [], []
+    if phrase.acronym:
+        return [name], []
+    stem = reader.vocabulary.endings.strip(name.lower())
+    root = reader.vocabulary.adjectives.strip(stem)
+    if root == stem and reader.vocabulary.is_adjective(name.lower()):
+        root = stem[:-1]  # `Rusko` is too short to lose `sk`
+    # The last sound changes in `Američan` and `Němci`.
+    return [stem, root + "-"], [root[:-1] + "-"] * (len(root) > 3)
+
+
+def translations(
+    entries: Iterable[Entry], labels: Labels, lexicon: Lexicon
+) -> dict[str, list[str]]:
     """Pairs of stems by which alone the names of an entity differ, for two entities or more."""
     names: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for entry in entries:
         names[entry.entity].update(name for name in entry.names if name[0])
-    for (lang, type, name), entities in votes.items():
+    for (lang, name, type), entities in labels.items():
         if type != "PER":
             names[entities.most_common(1)[0][0]].add((lang, name))
     support: Counter[tuple[str, str]] = Counter()
@@ -115,13 +117,18 @@ def translations(entries: Iterable[Entry], votes: Votes, lexicon: Lexicon) -> di
 
 
 def expansions(
-    entries: Iterable[Entry], votes: Votes, languages: Mapping[str, Language], lexicon: Lexicon
+    entries: Iterable[Entry], labels: Labels, languages: Mapping[str, Language], lexicon: Lexicon
 ) -> dict[str, dict[str, str]]:
     """By language, the common words behind an acronym: `ЕС`, and `MSZ` without its country."""
     acronyms: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     meanings: dict[str, Counter[str]] = defaultdict(Counter)
-    rows = [(*name, Counter([entry.entity])) for entry in entries if entry.type == "ORG" for name in entry.names]
-    rows += [(lang, name, found) for (lang, type, name), found in sorted(votes.items()) if type == "ORG"]
+    rows = [
+        (*name, Counter([entry.entity]))
+        for entry in entries
+        if entry.type == "ORG"
+        for name in entry.names
+    ]
+    rows += [(lang, name, found) for (lang, name, type), found in labels.items() if type == "ORG"]
     for lang, name, entities in rows:
         phrase = lexicon.reader(lang).read(name, False)
         if phrase.acronym and name.isalpha():
@@ -136,7 +143,13 @@ def expansions(
         if found and entities.total() > 1:
             own[lang][acronym] = found.most_common(1)[0][0]
     return {
-        lang: {acronym: words for near in language.related for acronym, words in own[near].items() if not is_body(words.split())} | own[lang]
+        lang: {
+            acronym: words
+            for near in language.related
+            for acronym, words in own[near].items()
+            if not is_body(words)
+        }
+        | own[lang]
         for lang, language in languages.items()
     }
 

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable
 from unidecode import unidecode
 
 from bsnlp_ner.linker.clusters import Cluster
+from bsnlp_ner.linker.sounds import is_latin
 from bsnlp_ner.linker.units import Unit
 
 _PIECES = re.compile("[A-Za-z0-9]+")
@@ -30,14 +31,14 @@ def preferred(cluster: Cluster) -> Unit:
         cluster.units,
         key=lambda unit: (
             not (unit.partial or unit.known.people),
-            unit.count * (3 if unit.base < "ɐ" else 1) * (1 if unit.phrase.acronym else 4),
+            unit.count * (3 if is_latin(unit.base) else 1) * (1 if unit.phrase.acronym else 4),
             -unit.number,
         ),
     )
 
 
 def identify(clusters: Iterable[Cluster], stored: Container[str]) -> dict[str, Cluster]:
-    """Each cluster under its ID: the user's, else the store's, else the lexicon's, else a new one."""
+    """Each cluster under its ID: the user's, the store's, the lexicon's or else a new one."""
     entities = {}
     unnamed = []
     for cluster in clusters:

@@ -76,7 +76,7 @@ def _resolve(units: Units, rows: list[list[Unit]]) -> tuple[Votes, set[Unit]]:
     for row in rows:
         distinct = list(dict.fromkeys(row))
         found = senses.find(distinct)
-        found |= nations.find([unit for unit in distinct if unit not in found], distinct)
+        found |= nations.find(distinct, found)
         for short, long in found.items():
             while long in found:
                 long = found[long]

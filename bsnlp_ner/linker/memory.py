@@ -15,8 +15,8 @@ def recall(store: Store, units: Units, given: Collection[str]) -> None:
     """Adds the definitions of those entities as units, to be linked like any other."""
     for entity in store.related({key for unit in units.all for key in _keys(unit)}):
         listed = entity.id if entity.listed or entity.id in given else ""
-        for place, (lang, type, base, country) in enumerate(entity.definitions):
-            unit = units.add(lang, type, base, country=country, given=listed, stored=entity.id)
+        for place, (lang, type, base, owner) in enumerate(entity.definitions):
+            unit = units.add(lang, type, base, owner=owner, given=listed, stored=entity.id)
             unit.count += 0 if place else entity.weight
 
 

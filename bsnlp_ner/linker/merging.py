@@ -8,11 +8,17 @@ from bsnlp_ner.linker.context import overlap, profiles
 from bsnlp_ner.linker.lexicon import SURE
 from bsnlp_ner.linker.senses import Votes
 from bsnlp_ner.linker.similarity import similarity
+from bsnlp_ner.linker.sounds import is_latin
 from bsnlp_ner.linker.surnames import borrow
+from bsnlp_ner.linker.twins import join_twins
 from bsnlp_ner.linker.units import Unit
 
-P = dict(P1=.88,P2=.84,L1=.9,L2=.88,T1=.87,T2=.84,ov=.02,same=0,ctx=.4,cap=.1,short=.015,latin=.02,known=0,share=.4,acr=.4,big=.05)
 _CERTAIN = 0.97
+# The similarity that one word and several words need, fitted on covid-19 and held-out topics.
+_BARS = {"PER": (0.88, 0.84), "LOC": (0.90, 0.88), "": (0.87, 0.84)}
+_COMPANY = 0.4  # what the cosine of two names' company adds to their similarity
+_MOST_COMPANY = 0.1
+_WELL_USED = 10  # documents
 
 
 def merge(units: Sequence[Unit], votes: Votes, rows: Sequence[list[Unit]]) -> dict[Unit, Cluster]:
@@ -20,9 +26,10 @@ def merge(units: Sequence[Unit], votes: Votes, rows: Sequence[list[Unit]]) -> di
     clusters = Clusters(units)
     _join_labelled(units, clusters)
     _join_known([unit for unit in units if not unit.partial], clusters)
-    pairs = candidates(_join_equal(units, clusters))
     _join_short_forms(votes, clusters)
+    pairs = candidates(_join_equal(units, clusters))
     _join_similar(pairs, clusters, rows)
+    join_twins(units, clusters, rows)
     _join_initials(units, clusters)
     borrowed = borrow(units, pairs, votes, clusters, rows)
     # A surname that nothing in the collection explains is whoever the lexicon says.
@@ -35,6 +42,11 @@ def _join_labelled(units: Sequence[Unit], clusters: Clusters) -> None:
     for unit in units:
         if id := unit.given or unit.stored:
             clusters.unite(first.setdefault(id, unit), unit)
+    # A listed name has first claim to its other forms, before the lexicon has any.
+    listed = {(unit.kind, unit.phrase.key): unit for unit in reversed(units) if unit.given}
+    for unit in units if listed else ():
+        if twin := listed.get((unit.kind, unit.phrase.key)):
+            clusters.join(twin, unit, proven=True, same=True)
 
 
 def _join_known(units: Sequence[Unit], clusters: Clusters) -> None:
@@ -53,9 +65,9 @@ def _join_equal(units: Sequence[Unit], clusters: Clusters) -> list[Unit]:
         phrase = unit.phrase
         by_spelling = spellings.setdefault((unit.kind, phrase.spelling), unit)
         by_key = keys.setdefault((unit.kind, phrase.key), unit)
-        repeats = by_spelling is not unit and clusters.join(by_spelling, unit)
-        repeats &= by_key is not unit and clusters.join(by_key, unit)
-        if phrase.words and not phrase.acronym and not repeats:
+        repeats = by_spelling is not unit and clusters.join(by_spelling, unit, same=True)
+        repeats &= by_key is not unit and clusters.join(by_key, unit, same=True)
+        if phrase.words and not (phrase.acronym or unit.owner or repeats):
             heads.append(unit)
     return heads
 
@@ -70,10 +82,10 @@ def _join_short_forms(votes: Votes, clusters: Clusters) -> None:
         first, *others = sorted(longs, key=lambda long: (-longs[long], long.number))
         # `Sinovac` opens `Sinovac Biotech`, but `Times` is only now and then `Sunday Times`.
         opens = phrase.words[0].stem == first.phrase.words[0].stem
-        if phrase.acronym or opens or longs.total() >= P["share"] * short.count:
+        if phrase.acronym or opens or longs.total() >= 0.3 * short.count:
             clusters.join(short, first, proven=True)
             for long in others:
-                if similarity(long, first) >= (P["acr"] if phrase.acronym else 0.7):
+                if similarity(long, first) >= (0.4 if phrase.acronym else 0.7):
                     clusters.join(short, long)
 
 
@@ -81,37 +93,40 @@ def _join_similar(pairs: Pairs, clusters: Clusters, rows: Sequence[Sequence[Unit
     """Joins names that sound or mean alike, by how far they clear the bar for their sort."""
     margins = {}
     for a, b in pairs:
-        if a.partial == b.partial and clusters[a] is not clusters[b] and not conflict(clusters[a], clusters[b]):
+        if (
+            a.partial == b.partial
+            and clusters[a] is not clusters[b]
+            and not conflict(clusters[a], clusters[b], same=True)
+        ):
             score = similarity(a, b)
             if score >= _CERTAIN:
                 margins[a, b] = score
-            elif score >= 0.6 and (margin := score - _bar(a, b)) >= -P["cap"]:
+            elif score >= 0.6 and (margin := score - _bar(a, b)) >= -_MOST_COMPANY:
                 margins[a, b] = margin
-    doubtful = [pair for pair, margin in margins.items() if margin < P["cap"]]
+    doubtful = [pair for pair, margin in margins.items() if margin < _MOST_COMPANY]
     company = profiles({clusters[unit] for pair in doubtful for unit in pair}, clusters, rows)
     for a, b in doubtful:
-        margins[a, b] += min(P["cap"], P["ctx"] * overlap(company[clusters[a]], company[clusters[b]]))
+        margins[a, b] += min(
+            _MOST_COMPANY, _COMPANY * overlap(company[clusters[a]], company[clusters[b]])
+        )
     for a, b in sorted(margins, key=lambda pair: (-margins[pair], pair[0].number, pair[1].number)):
         one, other = clusters[a], clusters[b]
         # A language has one spelling for a thing as a rule, and a well-used name is no misprint.
         needed = 0.0
-        if not one.languages.isdisjoint(other.languages):
-            needed = P["ov"] + P["big"] * (min(one.count, other.count) >= 10)
+        if not one.languages.keys().isdisjoint(other.languages):
+            needed = 0.07 if min(one.count, other.count) >= _WELL_USED else 0.02
         if margins[a, b] >= needed:
-            clusters.join(a, b)
+            clusters.join(a, b, same=margins[a, b] >= _CERTAIN and len(a.phrase.words) == 1)
 
 
 def _bar(a: Unit, b: Unit) -> float:
-    single = len(a.phrase.words) + len(b.phrase.words) < 4
-    sort = "P" if a.kind == "PER" else "L" if "LOC" in (a.type, b.type) else "T"
-    bar = P[sort + ("1" if single else "2")]
-    if single:
-        bar += P["short"] * max(0, 8 - min(len(a.phrase.spelling), len(b.phrase.spelling)))
-    if a.base < "ɐ" > b.base:
-        bar += P["latin"]
-    if a.known.entity or b.known.entity:
-        bar += P["known"] * (sort != "P")
-    return bar + P["same"] * (a.lang == b.lang)
+    single, several = _BARS[a.type if a.type == "PER" else "LOC" * ("LOC" in (a.type, b.type))]
+    bar = several
+    if len(a.phrase.words) + len(b.phrase.words) < 4:
+        # Short words are alike by chance: Onet, Ynet.
+        bar = single + 0.015 * max(0, 8 - min(len(a.phrase.spelling), len(b.phrase.spelling)))
+    # Two names in Latin letters have no transcription to excuse their difference.
+    return bar + 0.02 * (is_latin(a.base) and is_latin(b.base))
 
 
 def _join_initials(units: Sequence[Unit], clusters: Clusters) -> None:

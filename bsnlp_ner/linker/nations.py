@@ -8,56 +8,53 @@ from bsnlp_ner.linker.units import Unit, Units
 
 _HOME = 0.3  # a country's own papers take its name for granted
 _NOWHERE = "XX"
-_COUNTRIES = 8  # of a document, the first so many
+_COUNTRIES = 8  # of a document, the first so many count
 
 
 class Nations:
-    """A body belongs to the country that its documents most often name."""
+    """A body belongs to the country that the documents with that name most often mention."""
 
     def __init__(self, units: Units, documents: Iterable[Sequence[Unit]]) -> None:
         self._units = units
+        users = {unit.phrase.key for unit in units.all if unit.given or unit.known.rank >= USERS}
         self.bodies = {
             unit
             for unit in units.all
-            if unit.type == "ORG"
-            and unit.phrase.national
-            and not unit.given
-            and unit.known.rank < USERS
+            if unit.type == "ORG" and unit.phrase.national and unit.phrase.key not in users
         }
         codes = units.lexicon.codes
-        self._code = [codes.get(unit.known.entity) or unit.country for unit in units.all]
-        self._shares: dict[Unit, Counter[str]] = defaultdict(Counter)
+        self._codes = [codes.get(unit.known.entity) or unit.country for unit in units.all]
+        self._counts: dict[Unit, Counter[str]] = defaultdict(Counter)
         for document in documents if self.bodies else ():
             if bodies := self.bodies.intersection(document):
                 countries = self._countries(document)
                 for body in bodies:
-                    self._shares[body].update(countries + countries[:1])
+                    self._counts[body].update(countries + countries[:1])
+        self._usual = {
+            body: max(sorted(counts), key=counts.__getitem__, default="")
+            for body, counts in self._counts.items()
+        }
 
-    def _countries(self, document: Sequence[Unit]) -> list[str]:
-        named = dict.fromkeys([self._code[unit.number] for unit in document])
-        return list(filter(None, named))[:_COUNTRIES]
-
-    def find(self, open: Iterable[Unit], document: Sequence[Unit]) -> dict[Unit, Unit]:
-        """For each body among the `open` names of a document, the unit that has its country."""
-        bodies = self.bodies.intersection(open)
+    def find(self, document: Sequence[Unit], settled: Iterable[Unit]) -> dict[Unit, Unit]:
+        """For each body of a document that is not `settled`, the unit that has its country."""
+        bodies = self.bodies.intersection(document).difference(settled)
         countries = self._countries(document) if bodies else []
         found = {}
         for body in bodies:
             owner = self._owner(body, countries) or _NOWHERE
-            found[body] = self._units.add(body.lang, body.type, body.base, country=owner)
+            found[body] = self._units.add(body.lang, body.type, body.base, owner=owner)
             found[body].count += 1
         return found
 
+    def _countries(self, document: Sequence[Unit]) -> list[str]:
+        named = dict.fromkeys([self._codes[unit.number] for unit in document])
+        return list(filter(None, named))[:_COUNTRIES]
+
     def _owner(self, body: Unit, countries: list[str]) -> str:
         home = self._units.lexicon.reader(body.lang).home
-        shares = self._shares[body]
 
         def score(code: str) -> tuple[float, str]:
-            share = shares[code] / (2 * body.count + 2)
-            return (share + _HOME * (code == home)) * (
-                1 + (code in countries) + (code in countries[:1])
-            ), code
+            share = self._counts[body][code] / (2 * body.count + 2) + _HOME * (code == home)
+            return share * (1 + (code in countries) + (code in countries[:1])), code
 
-        return max(
-            map(score, [home, *countries, max(sorted(shares), key=shares.__getitem__, default="")])
-        )[1]
+        return max([home, self._usual[body], *countries], key=score)

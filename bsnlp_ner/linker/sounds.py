@@ -8,7 +8,16 @@ from unidecode import unidecode
 # Letter rules and unidecode both write English-like digraphs. Here each sound gets one letter, and
 # sounds that languages trade for one another get the same: Гілларі, Хиллари.
 _DIGRAPHS = {
-    **{"shch": "st", "sch": "s", "sh": "s", "zh": "z", "dzh": "z", "dz": "z", "tch": "c", "ch": "c"},
+    **{
+        "shch": "st",
+        "sch": "s",
+        "sh": "s",
+        "zh": "z",
+        "dzh": "z",
+        "dz": "z",
+        "tch": "c",
+        "ch": "c",
+    },
     **{"ts": "c", "tz": "c", "kh": "g", "gh": "g", "ph": "f", "th": "t", "ck": "k", "c": "k"},
     **{"qu": "kv", "x": "ks", "ce": "ce", "ci": "ci", "cy": "ci", "eu": "ev", "au": "av"},
 }
@@ -25,7 +34,7 @@ _ENGLISH = {
     "a(?<![aeiou]a)(?=[^aeiour]es?$)": "ei",
     "e(?<=..[^aeiou]e)(?=s?$)": "",
     "e[ea]": "i",
-    "oo": "u",
+    "oo|(?<=y)ou": "u",
     "ew": "iu",
     "h(?<=[aeiou]h)(?![aeiouy])": "",
     "wh?": "u",
@@ -57,6 +66,11 @@ _ASCII = _Ascii()
 def plain(word: str) -> str:
     """A word in lower-case ASCII letters and digits, whatever its language."""
     return word.translate(_ASCII)
+
+
+def is_latin(text: str) -> bool:
+    """Whether it starts below the alphabets that follow Latin in Unicode, quotation marks aside."""
+    return text.lstrip("\"'«„“") < "ɐ"
 
 
 def sound(word: str) -> str:

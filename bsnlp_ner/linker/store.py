@@ -31,10 +31,11 @@ CREATE TABLE mentions (
     entity INTEGER NOT NULL REFERENCES entities, PRIMARY KEY (document, name)) WITHOUT ROWID;
 CREATE TABLE definitions (
     number INTEGER PRIMARY KEY, entity INTEGER NOT NULL REFERENCES entities, lang TEXT NOT NULL,
-    type TEXT NOT NULL, base TEXT NOT NULL, country TEXT NOT NULL,
-    UNIQUE (entity, lang, type, base, country));
+    type TEXT NOT NULL, base TEXT NOT NULL, owner TEXT NOT NULL,
+    UNIQUE (entity, lang, type, base, owner));
 CREATE TABLE keys (
-    key TEXT, definition INTEGER REFERENCES definitions, PRIMARY KEY (key, definition)) WITHOUT ROWID
+    key TEXT, definition INTEGER REFERENCES definitions,
+    PRIMARY KEY (key, definition)) WITHOUT ROWID
 """
 
 
@@ -44,7 +45,7 @@ class Definition(NamedTuple):
     lang: str
     type: str
     base: str
-    country: str  # the owner of a body whose name leaves it out
+    owner: str  # the country of a body whose name leaves it out
 
 
 class Stored(NamedTuple):
@@ -71,7 +72,7 @@ class Store:
         self._run = connection.execute
         self._run_many = connection.executemany
 
-    def __contains__(self, id: str) -> bool:
+    def __contains__(self, id: object) -> bool:
         return self._number(id) is not None
 
     def related(self, keys: Iterable[str]) -> list[Stored]:
@@ -85,7 +86,7 @@ class Store:
                 "SELECT id, listed, weight FROM entities WHERE number = ?", (number,)
             ).fetchone()
             rows = self._run(
-                "SELECT lang, type, base, country FROM definitions WHERE entity = ? ORDER BY number",
+                "SELECT lang, type, base, owner FROM definitions WHERE entity = ? ORDER BY number",
                 (number,),
             )
             found.append(Stored(id, bool(listed), weight, [Definition(*row) for row in rows]))
@@ -168,7 +169,7 @@ class Store:
         ]
         return sorted(found, key=lambda entity: (-entity.documents, entity.id))
 
-    def _number(self, id: str) -> int | None:
+    def _number(self, id: object) -> int | None:
         row = self._run("SELECT number FROM entities WHERE id = ?", (id,)).fetchone()
         return row[0] if row else None
 

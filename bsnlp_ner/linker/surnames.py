@@ -7,15 +7,21 @@ from bsnlp_ner.linker.candidates import Pairs
 from bsnlp_ner.linker.clusters import Cluster, Clusters
 from bsnlp_ner.linker.context import neighbours, profiles
 from bsnlp_ner.linker.lexicon import USERS
-from bsnlp_ner.linker.senses import FIRST_NAME, Votes, person_fit
+from bsnlp_ner.linker.persons import FIRST_NAME, person_fit
+from bsnlp_ner.linker.senses import Votes
+from bsnlp_ner.linker.similarity import word_similarity
 from bsnlp_ner.linker.units import Unit
 
 _RIVALS = 4
-Q = dict(base=.1, pw=.5)
+_STRANGER = 0.1  # the score of a rival with none of its company near
 
 
 def borrow(
-    units: Sequence[Unit], pairs: Pairs, votes: Votes, clusters: Clusters, rows: Sequence[list[Unit]]
+    units: Sequence[Unit],
+    pairs: Pairs,
+    votes: Votes,
+    clusters: Clusters,
+    rows: Sequence[list[Unit]],
 ) -> dict[Unit, Unit]:
     """The likeliest full name for each unit that is only part of one.
 
@@ -24,7 +30,9 @@ def borrow(
     options = _options(pairs, votes, clusters)
     _add_homelands(units, options, clusters)
     rivals = {
-        short: sorted(found, key=lambda long: (-found[long] - long.count, long.units[0].number))[:_RIVALS]
+        short: sorted(found, key=lambda long: (-found[long] - long.count, long.units[0].number))[
+            :_RIVALS
+        ]
         for short, found in options.items()
     }
     _choose({short: longs for short, longs in rivals.items() if len(longs) > 1}, clusters, rows)
@@ -42,15 +50,25 @@ def borrow(
 def _options(pairs: Pairs, votes: Votes, clusters: Clusters) -> dict[Cluster, Counter[Cluster]]:
     options: dict[Cluster, Counter[Cluster]] = defaultdict(Counter)
     for short, longs in votes.items():
-        mostly = short.phrase.generic and not short.known.entity and 2 * longs.total() >= short.count
+        mostly = (
+            short.phrase.generic and not short.known.entity and 2 * longs.total() >= short.count
+        )
         for long, count in longs.items() if short.partial or mostly else ():
             options[clusters[short]][clusters[long]] += 2 * count
     for a, b in pairs:
         if a.partial != b.partial:
             short, long = (a, b) if a.partial else (b, a)
-            if person_fit(short, long) > FIRST_NAME:
+            if person_fit(short, long) > FIRST_NAME and _same_surname(short, long):
                 options[clusters[short]][clusters[long]] += 0
     return {short: found for short, found in options.items() if _is_open(short)}
+
+
+def _same_surname(short: Unit, long: Unit) -> bool:
+    """With no document to tie them, only transcription excuses a difference: Kurz, Gurzu."""
+    a, b = short.phrase.words[-1], long.phrase.words[-1]
+    return a.stem == b.stem or word_similarity(a, b) >= (
+        0.87 if bool(a.foreign) != bool(b.foreign) else 0.95
+    )
 
 
 def _is_open(cluster: Cluster) -> bool:
@@ -59,7 +77,9 @@ def _is_open(cluster: Cluster) -> bool:
     return all(unit.partial or unit.phrase.generic for unit in cluster.units)
 
 
-def _add_homelands(units: Sequence[Unit], options: dict[Cluster, Counter[Cluster]], clusters: Clusters) -> None:
+def _add_homelands(
+    units: Sequence[Unit], options: dict[Cluster, Counter[Cluster]], clusters: Clusters
+) -> None:
     """A name that is nobody's may be that of a place's people: `Skotové`, `Skotsko`."""
     places: dict[tuple[str, str], Unit] = {}
     for unit in units:
@@ -77,9 +97,13 @@ def _add_homelands(units: Sequence[Unit], options: dict[Cluster, Counter[Cluster
                         break
 
 
-def _choose(rivals: dict[Cluster, list[Cluster]], clusters: Clusters, rows: Sequence[list[Unit]]) -> None:
+def _choose(
+    rivals: dict[Cluster, list[Cluster]], clusters: Clusters, rows: Sequence[list[Unit]]
+) -> None:
     """In each document, puts for a surname the rival whose usual company is there."""
-    watched = {unit: longs for short, longs in rivals.items() for unit in short.units if not short.stored}
+    watched = {
+        unit: longs for short, longs in rivals.items() for unit in short.units if not short.stored
+    }
     company = profiles({long for longs in watched.values() for long in longs}, clusters, rows)
     for row in rows if watched else ():
         if watched.keys().isdisjoint(row):
@@ -89,7 +113,8 @@ def _choose(rivals: dict[Cluster, list[Cluster]], clusters: Clusters, rows: Sequ
             if unit in watched and unit not in chosen:
                 near = dict.fromkeys([clusters[other] for other in neighbours(row, place)])
                 scores = [
-                    (Q["base"] + sum([company[long].get(other, 0) for other in near])) * long.count**Q["pw"]
+                    (_STRANGER + sum([company[long].get(other, 0) for other in near]))
+                    * long.count**0.5
                     for long in watched[unit]
                 ]
                 if best := scores.index(max(scores)):

@@ -17,9 +17,9 @@ class Unit:
     known: Known
     given: str  # the ID in the user's name list
     stored: str  # the ID in the entity store
-    country: str  # whose ministry or parliament it is
+    country: str  # whose ministry or party it is
     owner: str  # the same, if the name leaves it out
-    partial: bool  # a surname, first name or initials, which many people may share
+    partial: bool  # a surname, a first name or initials, which many people may share
     count: int = 0  # documents
 
 
@@ -38,44 +38,33 @@ class Units:
         *,
         given: str = "",
         stored: str = "",
-        country: str = "",
+        owner: str = "",
     ) -> Unit:
         """The unit of this name, new if need be."""
-        lexicon = self.lexicon
-        reader = lexicon.reader(lang)
-        if type == "PER" and reader.vocabulary.members(base.lower()):
-            type = "ORG"
-        person = type == "PER"
-        phrase = reader.read(base, person)
-        if country:
-            phrase = phrase.of(country)
-        known = lexicon.find(phrase, lang, type)
+        type, phrase = self.lexicon.read(base, lang, type)
+        if owner:
+            phrase = phrase.of(owner)
+        known = self.lexicon.find(phrase, lang, type)
+        if form and form != base and not phrase.national:  # the base form may be wrong
+            known = self.lexicon.find_form(form, lang, type, known)
         key = (lang, kind(type), phrase.key, known.entity, given, stored)
         if unit := self._found.get(key):
             return unit
-        words = phrase.words
-        partial = (
-            person
-            and bool(words)
-            and not known.people
-            and (len(words) == 1 or len(words[0].text) == 1)
-        )
-        whose = phrase.country if type != "LOC" else ""
-        unit = Unit(
+        words = phrase.words if type == "PER" and not known.people else ()
+        self._found[key] = unit = Unit(
             len(self.all),
             lang,
-            key[1],
+            kind(type),
             type,
             base,
             phrase,
             known,
             given,
             stored,
-            whose,
-            country,
-            partial,
+            country=phrase.country if type != "LOC" else "",
+            owner=owner,
+            partial=bool(words) and (len(words) == 1 or len(words[0].text) == 1),
         )
-        self._found[key] = unit
         self.all.append(unit)
         return unit
 

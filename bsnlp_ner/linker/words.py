@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from bsnlp_ner.linker.sounds import Letters, plain, skeleton, sound, weighted
+from bsnlp_ner.linker.sounds import Letters, is_latin, plain, skeleton, sound, weighted
 
 CACHE = 1 << 15
 _MIN_STEM = 3
 _NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
-_GENERATIONS = {"jr": "junior", "junior": "junior", "sr": "senior", "senior": "senior", "second": "2"}
+_GENERATIONS = {
+    "jr": "junior",
+    "junior": "junior",
+    "sr": "senior",
+    "senior": "senior",
+    "second": "2",
+}
 
 
 @dataclass(slots=True, eq=False)
@@ -26,6 +32,10 @@ class Word:
     skeletons: tuple[str, ...] = ()
     roots: tuple[str, ...] = ()  # the sounds of the places whose people it could name
     translations: frozenset[str] = frozenset()  # stems
+
+    @property
+    def country(self) -> str:
+        return self.meaning[1:] if self.meaning[:1] == "@" else ""
 
 
 class Endings:
@@ -65,7 +75,7 @@ class Vocabulary:
         self.adjectives = Endings(listed(table, "adjectives"))
         self._feminine = Endings(listed(table, "feminine"))
         self._peoples = tuple(sorted(listed(table, "peoples"), key=len))
-        self._countries = countries
+        self.countries = countries
         self.expansions = expansions
         self._translations = translations
         self._say = say
@@ -79,17 +89,23 @@ class Vocabulary:
         self._compounds: Mapping[str, str] = table.get("compounds", {})
         self._prefixes = tuple(self._compounds)
         self._clipped = {
-            stem[:size]: meaning for stem, meaning in self._meanings.items() if " " not in meaning for size in (3, 4, 5)
+            stem[:size]: meaning
+            for stem, meaning in self._meanings.items()
+            if " " not in meaning
+            for size in (3, 4, 5)
         }
         self.person = lru_cache(CACHE)(self._person)
         self.thing = lru_cache(CACHE)(self._thing)
 
+    def is_adjective(self, text: str) -> bool:
+        return self.endings.strip(text).endswith(tuple(self.adjectives.all))
+
     def people(self, text: str) -> str:
         """The code of the country whose people the word names: `Japonci`, `российский`."""
         stem = self.endings.strip(text)
-        if self.adjectives.strip(stem) != stem and stem in self._countries:
-            return self._countries[stem]
-        codes = [self._countries.get(root + "-") for root in self._roots(text)]
+        if stem in self.countries and self.is_adjective(text):
+            return self.countries[stem]
+        codes = [self.countries.get(root + "-") for root in self._roots(text)]
         return next(filter(None, codes), "")
 
     def _roots(self, text: str) -> list[str]:
@@ -98,10 +114,6 @@ class Vocabulary:
     def members(self, text: str) -> bool:
         """Whether the word names a party by its members: `konzervativci`."""
         return self._meanings.get(self.endings.strip(text), "").endswith(" party")
-
-    def country(self, first: Word, second: Word) -> str:
-        """The code of a country of two words, such as `Spojených států`."""
-        return self._countries.get(f"{first.stem} {second.stem}", "")
 
     def _person(self, text: str) -> Word:
         spelt = plain(text) or text
@@ -112,10 +124,14 @@ class Vocabulary:
             return Word(text, spelt, mark or spelt, number=True)
         bare = self._feminine.strip(text)
         word = self._word(text, spelt, bare, self.endings.strip(bare))
-        word.feminine = bare != text
+        if bare != text:  # `Zaharova` may be Mrs Zahar or Захарова
+            word.feminine = True
+            word.sounds += (weighted(self.sound(text)),)
         if text.endswith(self._peoples):
             sounds = [self.sound(root) for root in self._roots(text)]
-            word.roots = tuple([root for root in (*sounds, sounds[-1][:-1] if sounds else "") if len(root) > 3])
+            word.roots = tuple(
+                [root for root in (*sounds, sounds[-1][:-1] if sounds else "") if len(root) > 3]
+            )
         return word
 
     def _thing(self, text: str) -> tuple[Word, ...]:
@@ -127,7 +143,7 @@ class Vocabulary:
         root = self.adjectives.strip(stem)
         word = self._word(text, spelt, text, root)
         meaning = text if text in self._english else self._meanings.get(stem)
-        if code := self._countries.get(stem) or (root != stem and self._countries.get(root + "-")):
+        if code := self.countries.get(stem) or (root != stem and self.countries.get(root + "-")):
             meaning = meaning or "@" + code
         meaning = meaning or self._meanings.get(root)
         if meaning and " " in meaning:
@@ -155,9 +171,9 @@ class Vocabulary:
     def _word(self, text: str, spelt: str, bare: str, root: str) -> Word:
         whole = self.sound(bare) or bare
         stem = whole if root == bare else self.sound(root) or root
-        native = (whole,) if stem == whole else (whole, stem)
+        native = (whole,) if stem == whole or len(stem) < 4 else (whole, stem)
         foreign: tuple[str, ...] = ()
-        if text < "ɐ":  # Latin script keeps foreign spelling
+        if is_latin(text):  # Latin script keeps foreign spelling
             latin = plain(bare)
             foreign = (self._say(latin), sound(latin))
         return Word(
@@ -166,5 +182,5 @@ class Vocabulary:
             stem,
             sounds=tuple(map(weighted, native)),
             foreign=tuple(map(weighted, foreign)),
-            skeletons=tuple(map(skeleton, (stem, *foreign))),
+            skeletons=tuple(map(skeleton, (stem, *foreign, whole))),
         )
