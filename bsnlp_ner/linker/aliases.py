@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from bsnlp_ner.document import clean
 from bsnlp_ner.linker.labels import Labels, peoples
-from bsnlp_ner.linker.lexicon import LIKELY, PEOPLE, REGION, SURE, Alias, Lexicon, alias_keys
+from bsnlp_ner.linker.lexicon import GUESS, LIKELY, PEOPLE, REGION, SURE, Alias, Lexicon, alias_keys
 from bsnlp_ner.linker.phrases import Phrase
 from bsnlp_ner.linker.resources import ENGLISH, Entry, populations
-from bsnlp_ner.linker.sounds import plain
+from bsnlp_ner.linker.sounds import letters
 
 
 class Usage(NamedTuple):
@@ -42,7 +42,7 @@ def country_acronyms(countries: Mapping[str, Entry]) -> list[Alias]:
         for lang, name in countries[code].names:
             initials = [word[0] for word in name.replace("-", " ").split() if len(word) > 2]
             if len(initials) > 1 and lang != ENGLISH:
-                found["~" + plain("".join(initials)).upper(), lang] = countries[code].entity
+                found["~" + letters("".join(initials)).upper(), lang] = countries[code].entity
     return [Alias(*key, "LOC", LIKELY + 1, entity) for key, entity in found.items()]
 
 
@@ -71,4 +71,6 @@ def learned_aliases(labels: Labels, lexicon: Lexicon, listed: Sequence[Alias]) -
         refuted = key in keys and alias.entity in entities and (key, alias.entity) not in bodies
         vague = phrase.national or (phrase.vague and alias.type == "ORG" and documents <= 8)
         if share >= 2 / 3 and not refuted and not vague:
-            yield alias._replace(rank=SURE + 2 if documents > 2 else LIKELY + 1)
+            # A single word that was seen once, such as `Модерна`, counts only as it was seen.
+            rare = LIKELY + 1 if len(phrase.words) > 1 or alias.type == PEOPLE else GUESS + 1
+            yield alias._replace(rank=SURE + 2 if documents > 2 else rare)

@@ -31,15 +31,14 @@ def _sound_blocks(unit: Unit) -> set[str]:
 
 def word_blocks(unit: Unit) -> set[str]:
     """Each two words of a longer name."""
-    words = unit.phrase.words
+    words = unit.phrase.words[:_KEY_WORDS]
     if unit.kind == "PER" or len(words) < 2:
         return set()
-    keys = sorted({word.meaning or "".join(word.skeletons[:1])[:3] for word in words[:_KEY_WORDS]})
-    blocks = set(map(" ".join, combinations(keys, 2)))
-    if len(words) == 2:
-        for word, other in (words, words[::-1]):
-            key = other.meaning or "".join(other.skeletons[:1])[:3]
-            blocks.update(" ".join(sorted([key, stem])) for stem in word.translations)
+    keys = [word.meaning or "".join(word.skeletons[:1])[:3] for word in words]
+    blocks = set(map(" ".join, combinations(sorted(set(keys)), 2)))
+    if len(words) == 2:  # both may be translated, but one must meet its like
+        for word, key in zip(words, reversed(keys), strict=True):
+            blocks.update(f"{key} {min(word.stem, stem)}" for stem in word.translations)
     return blocks
 
 

@@ -14,34 +14,25 @@ class Cluster:
     known: Known
     given: str
     stored: str
+    since: int  # lower for an older stored ID, which outlives a younger one
     country: str
     count: int
 
 
-class Clusters:
-    def __init__(self, units: Sequence[Unit]) -> None:
-        self._of = {
-            unit: Cluster(
-                [unit],
-                {unit.lang: unit.count},
-                unit.known,
-                unit.given,
-                unit.stored,
-                unit.country,
-                unit.count,
-            )
-            for unit in units
-        }
+class Clusters(dict[Unit, Cluster]):
+    """The cluster of each unit; at first, its own."""
 
-    def __getitem__(self, unit: Unit) -> Cluster:
-        return self._of[unit]
+    def __init__(self, units: Sequence[Unit]) -> None:
+        for unit in units:
+            labels = unit.known, unit.given, unit.stored, unit.number, unit.country
+            self[unit] = Cluster([unit], {unit.lang: unit.count}, *labels, unit.count)
 
     def join(self, one: Unit, other: Unit, *, proven: bool = False, same: bool = False) -> bool:
         """Unites two units unless their clusters are known to differ; says if they are now one.
 
         Two stored entities were kept apart before, so only a `proven` link joins them.
         """
-        a, b = self._of[one], self._of[other]
+        a, b = self[one], self[other]
         if a is not b:
             if conflict(a, b, same=same) or (a.stored and b.stored and not proven):
                 return False
@@ -49,11 +40,9 @@ class Clusters:
         return True
 
     def unite(self, one: Unit, other: Unit) -> None:
-        a, b = self._of[one], self._of[other]
+        a, b = self[one], self[other]
         if a is b:
             return
-        # The stored ID in more documents lives on.
-        stored = b.stored if not a.stored or (b.stored and b.count > a.count) else a.stored
         if len(a.units) < len(b.units):
             a, b = b, a
         a.units += b.units
@@ -61,10 +50,11 @@ class Clusters:
             a.languages[lang] = a.languages.get(lang, 0) + count
         a.known = max(a.known, b.known)
         a.given, a.country = a.given or b.given, a.country or b.country
-        a.stored = stored
+        if b.stored and (not a.stored or b.since < a.since):
+            a.stored, a.since = b.stored, b.since
         a.count += b.count
         for unit in b.units:
-            self._of[unit] = a
+            self[unit] = a
 
 
 def conflict(a: Cluster, b: Cluster, *, same: bool = False) -> bool:

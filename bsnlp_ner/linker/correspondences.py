@@ -140,8 +140,9 @@ def expansions(
     own: dict[str, dict[str, str]] = defaultdict(dict)
     for (lang, acronym), entities in acronyms.items():
         found = sum((meanings[entity] for entity in entities), Counter())
-        if found and entities.total() > 1:
-            own[lang][acronym] = found.most_common(1)[0][0]
+        for meaning, _ in found.most_common(1):
+            if entities.total() > 1 or is_body(meaning):
+                own[lang][acronym] = meaning
     return {
         lang: {
             acronym: words

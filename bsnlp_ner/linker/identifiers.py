@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable
 from unidecode import unidecode
 
 from bsnlp_ner.linker.clusters import Cluster
+from bsnlp_ner.linker.lexicon import LIKELY
 from bsnlp_ner.linker.sounds import is_latin
 from bsnlp_ner.linker.units import Unit
 
@@ -37,6 +38,15 @@ def preferred(cluster: Cluster) -> Unit:
     )
 
 
+def _known_name(cluster: Cluster) -> str:
+    """The lexicon's ID, unless it is a weak guess about a few of the cluster's names."""
+    rank, entity, _ = cluster.known
+    if not entity or rank > LIKELY:
+        return entity
+    support = sum([unit.count for unit in cluster.units if unit.known.entity == entity])
+    return entity if 3 * support >= cluster.count else ""
+
+
 def identify(clusters: Iterable[Cluster], stored: Container[str]) -> dict[str, Cluster]:
     """Each cluster under its ID: the user's, the store's, the lexicon's or else a new one."""
     entities = {}
@@ -48,7 +58,7 @@ def identify(clusters: Iterable[Cluster], stored: Container[str]) -> dict[str, C
             unnamed.append(cluster)
     used: Counter[str] = Counter()
     for cluster in sorted(unnamed, key=lambda cluster: (-cluster.known.rank, -cluster.count)):
-        if not (name := cluster.known.entity):
+        if not (name := _known_name(cluster)):
             best = preferred(cluster)
             name = identifier(best.type, best.base) + best.owner
         id = name

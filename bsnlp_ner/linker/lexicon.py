@@ -10,8 +10,8 @@ import orjson
 from bsnlp_ner.language import Language
 from bsnlp_ner.linker.phrases import Phrase
 from bsnlp_ner.linker.reader import LONGEST, REGIONS, Reader
-from bsnlp_ner.linker.sounds import english, plain
-from bsnlp_ner.linker.words import CACHE, Vocabulary
+from bsnlp_ner.linker.sounds import CACHE, english, plain
+from bsnlp_ner.linker.words import Vocabulary
 
 FILES = _ALIASES, _SPOKEN, _TABLES = (
     "linker/aliases.marisa",
@@ -119,8 +119,11 @@ class Lexicon:
 
     def aliases(self, key: str | None = None) -> list[Alias]:
         """Those with this key, or all."""
-        rows = [row.split("\t") for row in self._aliases.keys("" if key is None else key + "\t")]
-        return [Alias(key, lang, type, int(rank), entity) for key, lang, type, rank, entity in rows]
+        found = []
+        for row in self._aliases.keys("" if key is None else key + "\t"):
+            own_key, lang, type, rank, entity = row.split("\t")
+            found.append(Alias(own_key, lang, type, int(rank), entity))
+        return found
 
     def _pronounce(self, word: str) -> str:
         listed = self._spoken.keys(word + "\t")

@@ -37,6 +37,8 @@ class Linker:
         names, in order of first appearance. `given` has the user's IDs by index. With a `store`,
         `digests` identify the documents' texts.
         """
+        if store is not None:
+            names, bases = memory.storable(names, bases)
         units = Units(self._lexicon)
         counts = Counter(chain.from_iterable(documents))
         unit_of = {}

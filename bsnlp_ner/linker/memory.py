@@ -11,6 +11,15 @@ from bsnlp_ner.linker.store import Definition, Store
 from bsnlp_ner.linker.units import Unit, Units
 
 
+def storable(names: Sequence[Name], bases: Sequence[str]) -> tuple[list[Name], list[str]]:
+    """SQLite takes only valid Unicode, and a Python string may hold half a surrogate pair."""
+
+    def valid(text: str) -> str:
+        return text.encode(errors="backslashreplace").decode()
+
+    return [Name(lang, valid(text), type) for lang, text, type in names], list(map(valid, bases))
+
+
 def recall(store: Store, units: Units, given: Collection[str]) -> None:
     """Adds the definitions of those entities as units, to be linked like any other."""
     for entity in store.related({key for unit in units.all for key in _keys(unit)}):

@@ -43,10 +43,16 @@ def _join_labelled(units: Sequence[Unit], clusters: Clusters) -> None:
         if id := unit.given or unit.stored:
             clusters.unite(first.setdefault(id, unit), unit)
     # A listed name has first claim to its other forms, before the lexicon has any.
-    listed = {(unit.kind, unit.phrase.key): unit for unit in reversed(units) if unit.given}
+    listed = {
+        (lang, unit.kind, unit.phrase.key): unit
+        for unit in reversed(units)
+        if unit.given
+        for lang in (unit.lang, "")
+    }
     for unit in units if listed else ():
-        if twin := listed.get((unit.kind, unit.phrase.key)):
-            clusters.join(twin, unit, proven=True, same=True)
+        for lang in (unit.lang, ""):
+            if twin := listed.get((lang, unit.kind, unit.phrase.key)):
+                clusters.join(twin, unit, proven=True, same=True)
 
 
 def _join_known(units: Sequence[Unit], clusters: Clusters) -> None:
@@ -58,18 +64,28 @@ def _join_known(units: Sequence[Unit], clusters: Clusters) -> None:
 
 def _join_equal(units: Sequence[Unit], clusters: Clusters) -> list[Unit]:
     """Joins units with one key or spelling. Returns those that do not just repeat another."""
-    keys: dict[tuple[str, str], Unit] = {}
-    spellings: dict[tuple[str, str], Unit] = {}
+    first: dict[tuple[str, ...], Unit] = {}
     heads = []
     for unit in units:
         phrase = unit.phrase
-        by_spelling = spellings.setdefault((unit.kind, phrase.spelling), unit)
-        by_key = keys.setdefault((unit.kind, phrase.key), unit)
-        repeats = by_spelling is not unit and clusters.join(by_spelling, unit, same=True)
-        repeats &= by_key is not unit and clusters.join(by_key, unit, same=True)
+        repeats = True
+        for key in (("spelling", unit.kind, phrase.spelling), ("key", unit.kind, phrase.key)):
+            twin = first.setdefault(key, unit)
+            if twin is unit or (phrase.acronym and _namesakes(twin, unit, clusters)):
+                repeats = False
+            else:
+                # Today's units come first; only one of them can show two stored entities to be one.
+                proven = not (twin.stored or unit.partial)
+                repeats &= clusters.join(twin, unit, proven=proven, same=True)
         if phrase.words and not (phrase.acronym or unit.owner or repeats):
             heads.append(unit)
     return heads
+
+
+def _namesakes(a: Unit, b: Unit, clusters: Clusters) -> bool:
+    """Whether two acronyms that each have their long name may well be two: `PO` and `PO`."""
+    doubtful = len(a.phrase.acronym) == 2 or a.lang == b.lang
+    return doubtful and _explained(clusters[a]) and _explained(clusters[b])
 
 
 def _join_short_forms(votes: Votes, clusters: Clusters) -> None:
@@ -125,6 +141,8 @@ def _bar(a: Unit, b: Unit) -> float:
     if len(a.phrase.words) + len(b.phrase.words) < 4:
         # Short words are alike by chance: Onet, Ynet.
         bar = single + 0.015 * max(0, 8 - min(len(a.phrase.spelling), len(b.phrase.spelling)))
+        if a.lang == b.lang and a.type == b.type == "LOC":  # Slovensko, Slovinsko
+            bar += 0.06
     # Two names in Latin letters have no transcription to excuse their difference.
     return bar + 0.02 * (is_latin(a.base) and is_latin(b.base))
 
@@ -134,12 +152,20 @@ def _join_initials(units: Sequence[Unit], clusters: Clusters) -> None:
     longs: dict[tuple[str, str, str], Unit] = {}
     for unit in units:
         for letters in unit.phrase.initials:
-            key = unit.lang, unit.type, letters
-            if clusters[unit].count > clusters[longs.setdefault(key, unit)].count:
-                longs[key] = unit
+            for key in ((unit.lang, unit.type, letters), ("", unit.type, letters)):
+                if clusters[unit].count > clusters[longs.setdefault(key, unit)].count:
+                    longs[key] = unit
     for unit in units:
         letters = unit.phrase.acronym
-        if len(letters) > 2 and (long := longs.get((unit.lang, unit.type, letters))):
-            cluster = clusters[unit]
-            if not cluster.known.entity and all(other.phrase.acronym for other in cluster.units):
+        if len(letters) > 2 and not clusters[unit].known.entity and not _explained(clusters[unit]):
+            long = longs.get((unit.lang, unit.type, letters))
+            if not long and (foreign := longs.get(("", unit.type, letters))):
+                long = (
+                    foreign if foreign.known.entity else None
+                )  # `ЕЦБ`, `Evropská centrální banka`
+            if long:
                 clusters.join(unit, long)
+
+
+def _explained(cluster: Cluster) -> bool:
+    return not all(unit.phrase.acronym for unit in cluster.units)

@@ -22,6 +22,12 @@ class Nations:
             for unit in units.all
             if unit.type == "ORG" and unit.phrase.national and unit.phrase.key not in users
         }
+        # Of several with one key, always the same lends its name, whichever document comes first.
+        self._first = {
+            (unit.lang, unit.phrase.key): unit
+            for unit in reversed(units.all)
+            if unit in self.bodies
+        }
         codes = units.lexicon.codes
         self._codes = [codes.get(unit.known.entity) or unit.country for unit in units.all]
         self._counts: dict[Unit, Counter[str]] = defaultdict(Counter)
@@ -42,7 +48,8 @@ class Nations:
         found = {}
         for body in bodies:
             owner = self._owner(body, countries) or _NOWHERE
-            found[body] = self._units.add(body.lang, body.type, body.base, owner=owner)
+            base = self._first[body.lang, body.phrase.key].base
+            found[body] = self._units.add(body.lang, body.type, base, owner=owner)
             found[body].count += 1
         return found
 

@@ -1,5 +1,6 @@
 """When a shorter name of a person stands for a longer one."""
 
+import re
 from collections.abc import Sequence
 
 from bsnlp_ner.linker.similarity import word_similarity
@@ -7,12 +8,15 @@ from bsnlp_ner.linker.units import Unit
 from bsnlp_ner.linker.words import Word
 
 FIRST_NAME, SURNAME = 1, 3
-_POSSESSIVES = ("ov", "ev", "in", "v")  # as sounds
+_TAILS = ("", "ov", "ev", "v", "n", "e")  # the sounds of possessives and of stray endings
+_FLEETING = re.compile("(?<=..[^aeiou])e(?=[^aeiou]$)")
 
 
 def person_fit(short: Unit, long: Unit) -> float:
     """How well `Trump`, `D. Trump` or `Donald` fits `Donald Trump`; 0 if not at all."""
     few, many = short.phrase.words, long.phrase.words
+    if short.partial and len(few) > 2 and len(few[1].text) == 1:
+        few = (few[0], *few[2:])  # `В. В. Путин`: the full name may leave out the patronymic
     if len(few) > len(many) or (len(few) == len(many) and (long.partial or not short.partial)):
         return 0
     # A lone surname may be that of the junior, but `Donald Trump` is not `Donald Trump Jr.`
@@ -30,20 +34,22 @@ def person_fit(short: Unit, long: Unit) -> float:
 
 def _in_order(few: Sequence[Word], many: Sequence[Word]) -> bool:
     rest = iter(many)
-    for place, word in enumerate(few):
-        if len(word.text) > 1:
-            if not any(_same_name(word, other) for other in rest):
-                return False
-        # A second initial is often a patronymic that the full name leaves out.
-        elif not place and not any(other.plain[0] == word.plain[0] for other in rest):
-            return False
-    return True
+    return all(
+        any(
+            _same_name(word, other) if len(word.text) > 1 else other.plain[0] == word.plain[0]
+            for other in rest
+        )
+        for word in few
+    )
 
 
 def _same_name(a: Word, b: Word) -> bool:
-    """Also when one is a possessive or has a wrong base form: `Trumpov`, `Trump`."""
-    if len(b.stem) > 2 and a.stem.startswith(b.stem):
-        ending = a.stem.removeprefix(b.stem).lstrip("i")
-        if ending in ("", "e", "n", *_POSSESSIVES):
-            return True
-    return word_similarity(a, b) >= 0.86
+    return same_stem(a, b) or word_similarity(a, b) >= 0.86
+
+
+def same_stem(a: Word, b: Word) -> bool:
+    """Also when `a` is a possessive or has a wrong base form: `Trumpov`; `Havla` for `Havel`."""
+    return a.stem == b.stem or any(
+        len(stem) > 3 and a.stem.startswith(stem) and a.stem[len(stem) :].lstrip("i") in _TAILS
+        for stem in (b.stem, _FLEETING.sub("", b.stem))
+    )

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from bsnlp_ner.linker.phrases import Phrase, is_body, phrase_key
-from bsnlp_ner.linker.sounds import plain
-from bsnlp_ner.linker.words import CACHE, Vocabulary, Word, listed, meant
+from bsnlp_ner.linker.sounds import CACHE, letters, plain, unmixed
+from bsnlp_ner.linker.words import Vocabulary, Word, listed, meant
 
 LONGEST = 200  # characters; a longer name is linked only to its exact copies
 _WORD = re.compile(r"\d+|[^\W\d_]+(?:'[^\W\d_]+)*")
@@ -36,7 +36,7 @@ class Reader:
         return self._cached(text, person)
 
     def _read(self, text: str, person: bool) -> Phrase:
-        aside = ""
+        text, aside = unmixed(text), ""
         if text.isalpha() and "ʼ" not in text:
             tokens = [text]
         else:
@@ -50,10 +50,7 @@ class Reader:
         if len(tokens) > 1:
             tokens[-1] = _LAST_NUMERALS.get(tokens[-1], tokens[-1])
         if person:
-            every = [self.vocabulary.person(token.lower()) for token in tokens]
-            words, numbers = _without_numbers(every)
-            spelling = "".join([word.plain for word in every])
-            return Phrase(spelling, phrase_key(words, numbers), tuple(words), numbers)
+            return self._person(tokens)
         if len(tokens) == 1:
             return self._single(tokens[0])
         if all(token.lower() in self._letters for token in tokens):  # Би-би-си
@@ -68,6 +65,14 @@ class Reader:
             return self._single(kept[0])
         return self._several(kept or tokens, {_initials(tokens), _acronym(aside)})
 
+    def _person(self, tokens: list[str]) -> Phrase:
+        every = [self.vocabulary.person(token.lower()) for token in tokens]
+        words, numbers = _without_numbers(every)
+        if all(len(word.text) == 1 for word in words[1:]):  # Путин В. В.
+            words = words[1:] + words[:1]
+        key = phrase_key(words, numbers) + " ♀" * words[-1].feminine
+        return Phrase("".join([word.plain for word in every]), key, tuple(words), numbers)
+
     def _single(self, token: str) -> Phrase:
         lower = token.lower()
         words = self.vocabulary.thing(lower)
@@ -75,7 +80,7 @@ class Reader:
         if acronym := _acronym(token):
             meanings = self.vocabulary.expansions.get(lower, "")
             if not is_body(meanings):
-                return Phrase(spelling, spelling.upper(), words[:1], acronym=acronym)
+                return Phrase(spelling, letters(lower).upper(), words[:1], acronym=acronym)
             words = meant(meanings)  # МИД
         generic = bool(words[0].meaning) and not words[0].country
         return Phrase(spelling, phrase_key(words), words, generic=generic)
@@ -101,7 +106,7 @@ class Reader:
             phrase_key(words, numbers),
             tuple(words),
             numbers,
-            initials=tuple(sorted([letters for letters in initials if len(letters) > 1])),
+            initials=tuple(sorted([found for found in initials if len(found) > 1])),
             designator=designator,
             country=country,
             generic=generic,
@@ -132,7 +137,7 @@ def _without_numbers(every: list[Word]) -> tuple[list[Word], tuple[str, ...]]:
 
 
 def _initials(tokens: Sequence[str]) -> str:
-    return plain("".join([token[:1] for token in tokens]))
+    return letters("".join([token[:1] for token in tokens]))
 
 
 def _acronym(word: str) -> str:
@@ -140,4 +145,4 @@ def _acronym(word: str) -> str:
     if not 2 <= len(word) <= 5 or word.istitle():
         return ""
     capitals = "".join(filter(str.isupper, word))
-    return plain(capitals) if 2 * len(capitals) > len(word) else ""
+    return letters(capitals) if 2 * len(capitals) > len(word) else ""

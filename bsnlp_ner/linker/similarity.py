@@ -48,6 +48,9 @@ def _people(a: Sequence[Word], b: Sequence[Word]) -> float:
     """By surname and first name; middle names come and go."""
     if len(a) == 1 or len(b) == 1 or (last := word_similarity(a[-1], b[-1])) < _ALIKE:
         return 0.0
+    woman, other = (a, b) if a[-1].feminine else (b, a)
+    if woman[-1].feminine > other[-1].feminine and woman[0].plain == other[0].plain + "a":
+        return 0.0  # Jana Nováková, Jan Novák
     first = word_similarity(a[0], b[0])
     if first < _NICKNAME and _nickname(a[0], b[0]):
         first = _NICKNAME
@@ -66,6 +69,8 @@ def _nickname(a: Word, b: Word) -> bool:
 def _word_by_word(a: Phrase, b: Phrase) -> float:
     """The weight of the words that find a partner, over that of all words and of doubts."""
     short, long = (a.words, b.words) if len(a.words) <= len(b.words) else (b.words, a.words)
+    if len(long) > 2 * len(short) + 1:
+        return 0.0
     missed, rest = [], list(long)
     found = size = 0.0
     only_common = True
@@ -86,8 +91,8 @@ def _word_by_word(a: Phrase, b: Phrase) -> float:
         size -= 0.5 * any(word.country for word in unmatched)  # it goes without saying at home
     if any(word.meaning for word in missed) and any(word.meaning for word in rest):
         size += 0.5  # `Evropský` against `Mezinárodní` is no mere gap in the word table
-    if only_common and not all(word.meaning for word in unmatched):
-        size += 0.5  # they differ in just what makes a name
+    if only_common and not all(word.country for word in unmatched):
+        size += 0.7  # among common words, each counts: `Европейски здравен съюз` is not the EU
     return found / size
 
 

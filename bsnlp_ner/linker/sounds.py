@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from unidecode import unidecode
+
+CACHE = 1 << 15  # entries in each of the linker's caches
 
 # Letter rules and unidecode both write English-like digraphs. Here each sound gets one letter, and
 # sounds that languages trade for one another get the same: Гілларі, Хиллари.
@@ -44,12 +47,18 @@ _ENGLISH_SOUNDS = ["", *_ENGLISH.values()]
 _SKELETON = bytes.maketrans(b"bdgcz", b"ptkss")
 _KINDS = {"bp": "P", "fv": "F", "dt": "T", "gk": "K", "csz": "S"}
 _WEIGHTED = [chr(code) * 3 for code in range(128)]
-for _letters, _kind in _KINDS.items():
-    for _letter in _letters:
+for _kin, _kind in _KINDS.items():
+    for _letter in _kin:
         _WEIGHTED[ord(_letter)] = _kind + _kind + _letter
 for _letter in "aeiou":
     _WEIGHTED[ord(_letter)] = "A" + _letter
 _WEIGHTED[ord("v")] = "Fuv"  # Уолл-стрит, Волл-стріт
+
+_ONE_LETTER = str.maketrans("цчшщжхюяєї", "ccsszhjjei")
+_LOOK_ALIKES = "АВЕІКМНОРСТХаеіорсух", "ABEIKMHOPCTXaeiopcyx"
+_TO_LATIN, _TO_CYRILLIC = str.maketrans(*_LOOK_ALIKES), str.maketrans(*_LOOK_ALIKES[::-1])
+_SEAM = re.compile("[A-Za-z][Ѐ-ӿ]|[Ѐ-ӿ][A-Za-z]")
+_WORD = re.compile(r"\w+")
 
 
 class _Ascii(dict[int, str]):
@@ -68,11 +77,27 @@ def plain(word: str) -> str:
     return word.translate(_ASCII)
 
 
+def letters(acronym: str) -> str:
+    """Plain, with one letter for each, so that `ЕЦБ` is `ecb`."""
+    return plain(acronym.lower().translate(_ONE_LETTER))
+
+
+def unmixed(text: str) -> str:
+    """With look-alike letters in the script of the rest of their word: `COVAХ`, `Tрамп`."""
+    return _WORD.sub(_unmix, text) if _SEAM.search(text) else text
+
+
+def _unmix(word: re.Match[str]) -> str:
+    mostly_latin = 2 * sum(map(is_latin, word[0])) > len(word[0])
+    return word[0].translate(_TO_LATIN if mostly_latin else _TO_CYRILLIC)
+
+
 def is_latin(text: str) -> bool:
     """Whether it starts below the alphabets that follow Latin in Unicode, quotation marks aside."""
     return text.lstrip("\"'«„“") < "ɐ"
 
 
+@lru_cache(CACHE)
 def sound(word: str) -> str:
     """The key of a `plain` word."""
     word = _DIGRAPH.sub(lambda match: _DIGRAPHS[match[0]], word)

@@ -1,18 +1,20 @@
 """Whom a surname means in a document that does not say, by the rest of the collection."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import sqrt
 
 from bsnlp_ner.linker.candidates import Pairs
 from bsnlp_ner.linker.clusters import Cluster, Clusters
 from bsnlp_ner.linker.context import neighbours, profiles
 from bsnlp_ner.linker.lexicon import USERS
-from bsnlp_ner.linker.persons import FIRST_NAME, person_fit
+from bsnlp_ner.linker.persons import FIRST_NAME, person_fit, same_stem
 from bsnlp_ner.linker.senses import Votes
 from bsnlp_ner.linker.similarity import word_similarity
 from bsnlp_ner.linker.units import Unit
 
 _RIVALS = 4
+_SPELT = 3  # how much likelier a rival is who has this very form of the surname
 _STRANGER = 0.1  # the score of a rival with none of its company near
 
 
@@ -35,7 +37,7 @@ def borrow(
         ]
         for short, found in options.items()
     }
-    _choose({short: longs for short, longs in rivals.items() if len(longs) > 1}, clusters, rows)
+    _choose(rivals, clusters, rows)
     best = {unit: longs[0].units[0] for short, longs in rivals.items() for unit in short.units}
     borrowed = {}
     for unit in sorted(best, key=lambda unit: unit.number):
@@ -66,9 +68,10 @@ def _options(pairs: Pairs, votes: Votes, clusters: Clusters) -> dict[Cluster, Co
 def _same_surname(short: Unit, long: Unit) -> bool:
     """With no document to tie them, only transcription excuses a difference: Kurz, Gurzu."""
     a, b = short.phrase.words[-1], long.phrase.words[-1]
-    return a.stem == b.stem or word_similarity(a, b) >= (
-        0.87 if bool(a.foreign) != bool(b.foreign) else 0.95
-    )
+    if a.stem == b.stem or (short.lang == long.lang and same_stem(a, b)):
+        return True
+    transcribed = bool(a.foreign) != bool(b.foreign) and len(a.plain) > 4
+    return word_similarity(a, b) >= (0.87 if transcribed else 0.95)
 
 
 def _is_open(cluster: Cluster) -> bool:
@@ -101,10 +104,21 @@ def _choose(
     rivals: dict[Cluster, list[Cluster]], clusters: Clusters, rows: Sequence[list[Unit]]
 ) -> None:
     """In each document, puts for a surname the rival whose usual company is there."""
-    watched = {
-        unit: longs for short, longs in rivals.items() for unit in short.units if not short.stored
+    contested = {
+        short: longs for short, longs in rivals.items() if len(longs) > 1 and not short.stored
     }
-    company = profiles({long for longs in watched.values() for long in longs}, clusters, rows)
+    company = profiles({long for longs in contested.values() for long in longs}, clusters, rows)
+    surnames = {
+        long: {(unit.lang, unit.phrase.words[-1].text) for unit in long.units if unit.phrase.words}
+        for long in company
+    }
+    watched = {unit: longs for short, longs in contested.items() for unit in short.units}
+
+    def score(unit: Unit, long: Cluster, near: Iterable[Cluster]) -> float:
+        familiar = _STRANGER + sum([company[long].get(other, 0) for other in near])
+        spelt = (unit.lang, unit.phrase.words[-1].text) in surnames[long]  # Clintonová, Clinton
+        return familiar * sqrt(long.count) * (_SPELT if spelt else 1)
+
     for row in rows if watched else ():
         if watched.keys().isdisjoint(row):
             continue
@@ -112,11 +126,6 @@ def _choose(
         for place, unit in enumerate(row):
             if unit in watched and unit not in chosen:
                 near = dict.fromkeys([clusters[other] for other in neighbours(row, place)])
-                scores = [
-                    (_STRANGER + sum([company[long].get(other, 0) for other in near]))
-                    * long.count**0.5
-                    for long in watched[unit]
-                ]
-                if best := scores.index(max(scores)):
-                    chosen[unit] = watched[unit][best].units[0]
+                scores = [score(unit, long, near) for long in watched[unit]]
+                chosen[unit] = watched[unit][scores.index(max(scores))].units[0]
         row[:] = map(chosen.get, row, row)

@@ -47,7 +47,9 @@ class Units:
         known = self.lexicon.find(phrase, lang, type)
         if form and form != base and not phrase.national:  # the base form may be wrong
             known = self.lexicon.find_form(form, lang, type, known)
-        key = (lang, kind(type), phrase.key, known.entity, given, stored)
+        # `Иванов` and `Иванова` may be two people of one document.
+        name = phrase.spelling if type == "PER" and len(phrase.words) == 1 else phrase.key
+        key = (lang, kind(type), name, known.entity, given, stored)
         if unit := self._found.get(key):
             return unit
         words = phrase.words if type == "PER" and not known.people else ()

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from bsnlp_ner.linker.sounds import Letters, is_latin, plain, skeleton, sound, weighted
+from bsnlp_ner.linker.sounds import CACHE, Letters, is_latin, plain, skeleton, sound, weighted
 
-CACHE = 1 << 15
 _MIN_STEM = 3
 _NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
 _GENERATIONS = {
@@ -171,16 +170,20 @@ class Vocabulary:
     def _word(self, text: str, spelt: str, bare: str, root: str) -> Word:
         whole = self.sound(bare) or bare
         stem = whole if root == bare else self.sound(root) or root
-        native = (whole,) if stem == whole or len(stem) < 4 else (whole, stem)
-        foreign: tuple[str, ...] = ()
+        weight, bones = _forms(whole)
+        stem_weight, stem_bones = _forms(stem)
+        word = Word(text, spelt, stem)
+        # A shorter stem would resemble too much.
+        word.sounds = (weight,) if stem == whole or len(stem) < 4 else (weight, stem_weight)
+        word.skeletons = (stem_bones, bones)
         if is_latin(text):  # Latin script keeps foreign spelling
-            latin = plain(bare)
-            foreign = (self._say(latin), sound(latin))
-        return Word(
-            text,
-            spelt,
-            stem,
-            sounds=tuple(map(weighted, native)),
-            foreign=tuple(map(weighted, foreign)),
-            skeletons=tuple(map(skeleton, (stem, *foreign, whole))),
-        )
+            latin = spelt if bare == text else plain(bare)
+            (said, said_bones), (read, read_bones) = _forms(self._say(latin)), _forms(sound(latin))
+            word.foreign = (said, read)
+            word.skeletons = (stem_bones, said_bones, read_bones, bones)
+        return word
+
+
+@lru_cache(CACHE)
+def _forms(key: str) -> tuple[str, str]:
+    return weighted(key), skeleton(key)
