@@ -69,8 +69,14 @@ def learned_aliases(labels: Labels, lexicon: Lexicon, listed: Sequence[Alias]) -
         # Annotators confuse the Council of the EU with the Council of Europe; the list does not.
         key = alias_keys(phrase)[1]
         refuted = key in keys and alias.entity in entities and (key, alias.entity) not in bodies
-        vague = phrase.national or (phrase.vague and alias.type == "ORG" and documents <= 8)
-        if share >= 2 / 3 and not refuted and not vague:
-            # A single word that was seen once, such as `Модерна`, counts only as it was seen.
-            rare = LIKELY + 1 if len(phrase.words) > 1 or alias.type == PEOPLE else GUESS + 1
-            yield alias._replace(rank=SURE + 2 if documents > 2 else rare)
+        if share < 2 / 3 or refuted or phrase.national:
+            continue
+        if phrase.vague and alias.type == "ORG":
+            # Another story has another country's `Demokratická strana`, so this is but a guess.
+            if documents > 8:
+                yield alias._replace(rank=GUESS)
+        elif documents > 2:
+            yield alias._replace(rank=SURE + 2)
+        else:  # a single word that was seen once, such as `Модерна`, counts only as it was seen
+            single = len(phrase.words) == 1 and alias.type != PEOPLE and len(phrase.acronym) < 3
+            yield alias._replace(rank=GUESS + 1 if single else LIKELY + 1)

@@ -77,6 +77,7 @@ def _country_keys(name: str, reader: Reader) -> tuple[list[str], list[str]]:
     root = reader.vocabulary.adjectives.strip(stem)
     if root == stem and reader.vocabulary.is_adjective(name.lower()):
         root = stem[:-1]  # `Rusko` is too short to lose `sk`
+    root = plain(root)  # Čína, Číňané
     # The last sound changes in `Američan` and `Němci`.
     return [stem, root + "-"], [root[:-1] + "-"] * (len(root) > 3)
 

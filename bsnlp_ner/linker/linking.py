@@ -1,7 +1,9 @@
 """The linker's levels in order: names into units, short forms to long ones, units into entities."""
 
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
@@ -17,10 +19,23 @@ from bsnlp_ner.linker.store import Store
 from bsnlp_ner.linker.units import Unit, Units
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Linking makes many objects and no cycles; looking for cycles would add half to its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 class Linker:
     def __init__(self, files: Mapping[str, bytes], languages: Mapping[str, Language]) -> None:
         self._lexicon = Lexicon(files, languages)
 
+    @_without_collection()
     def link(
         self,
         names: Sequence[Name],

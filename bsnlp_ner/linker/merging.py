@@ -157,14 +157,14 @@ def _join_initials(units: Sequence[Unit], clusters: Clusters) -> None:
                     longs[key] = unit
     for unit in units:
         letters = unit.phrase.acronym
-        if len(letters) > 2 and not clusters[unit].known.entity and not _explained(clusters[unit]):
-            long = longs.get((unit.lang, unit.type, letters))
-            if not long and (foreign := longs.get(("", unit.type, letters))):
-                long = (
-                    foreign if foreign.known.entity else None
-                )  # `ЕЦБ`, `Evropská centrální banka`
-            if long:
-                clusters.join(unit, long)
+        if not letters or clusters[unit].known.entity or _explained(clusters[unit]):
+            continue
+        own, foreign = (longs.get((lang, unit.type, letters)) for lang in (unit.lang, ""))
+        # Two letters, or those of another language, fit too much unless the name is well known.
+        if own and (len(letters) > 2 or own.known.rank >= SURE):
+            clusters.join(unit, own)
+        elif foreign and len(letters) > 2 and foreign.known.entity:
+            clusters.join(unit, foreign)
 
 
 def _explained(cluster: Cluster) -> bool:

@@ -9,6 +9,10 @@ _BODIES = frozenset(
     {"army", "congress", "court", "government", "ministry", "parliament", "police"}
     | {"prosecution", "representatives", "senate"}
 )
+_COMMONPLACE = frozenset(
+    {"agency", "bank", "center", "commission", "committee", "council", "institute", "national"}
+    | {"office", "party", "service", "union"}
+)
 _ABROAD = frozenset({"european", "international", "nations", "world"})
 
 
@@ -27,7 +31,9 @@ class Phrase:
     @property
     def vague(self) -> bool:
         """Whether any country may have a thing of this name: `Národní banka`."""
-        return self.generic and not self.country and _ABROAD.isdisjoint(self.key.split())
+        meanings = self.key.split()
+        commonplace = len(meanings) == 1 or not _COMMONPLACE.isdisjoint(meanings)
+        return self.generic and commonplace and not self.country and _ABROAD.isdisjoint(meanings)
 
     @property
     def national(self) -> bool:

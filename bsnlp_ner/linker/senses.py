@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 from bsnlp_ner.linker.lexicon import SURE, USERS
 from bsnlp_ner.linker.persons import person_fit
@@ -28,7 +27,7 @@ class Senses:
             for unit in units
             if unit.type not in ("PER", "LOC") and len(unit.phrase.words) == 1
         }
-        self._fits = cache(self._fit)
+        self._fits: dict[tuple[Unit, Unit, int], float] = {}
 
     def find(self, document: Sequence[Unit]) -> dict[Unit, Unit]:
         """The long name of each short one that has one. `document` has no repeats."""
@@ -46,7 +45,9 @@ class Senses:
             for other in rivals:
                 long = document[other]
                 side = other - place if abs(other - place) == 1 else _ELSEWHERE
-                if long is not short and (fit := self._fits(short, long, side)):
+                if (fit := self._fits.get((short, long, side))) is None:
+                    fit = self._fits[short, long, side] = self._fit(short, long, side)
+                if fit:
                     # A surname goes to the better known of two people, `Komise` to the last named.
                     nearness = other if other < place else -other
                     rank = (fit, long.count, -other) if short.partial else (fit, nearness)
@@ -56,7 +57,11 @@ class Senses:
 
     def _fit(self, short: Unit, long: Unit, side: int) -> float:
         """How well `short` stands for `long`; 0 if not at all."""
-        if short.kind != long.kind or (short.type == "LOC") != (long.type == "LOC"):
+        if (
+            short is long
+            or short.kind != long.kind
+            or (short.type == "LOC") != (long.type == "LOC")
+        ):
             return 0
         if short.kind == "PER":
             return person_fit(short, long)

@@ -11,6 +11,7 @@ from bsnlp_ner.linker.words import Word
 _ALIKE = 0.65  # two words below this have nothing to do with each other
 _NICKNAME = 0.85
 _TRANSLATION = 0.95
+_HALF_KNOWN = 0.8
 _COMMON = 0.8  # the weight of a common word, where another has 1
 
 
@@ -41,7 +42,8 @@ def word_similarity(a: Word, b: Word) -> float:
         for y in theirs:
             if (score := ratio(x, y)) > best:
                 best = score
-    return best
+    # `Evropská` is a common word and `Evropy` is not, though they share a root.
+    return best * _HALF_KNOWN if a.translated or b.translated else best
 
 
 def _people(a: Sequence[Word], b: Sequence[Word]) -> float:

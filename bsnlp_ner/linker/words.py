@@ -26,6 +26,7 @@ class Word:
     meaning: str = ""  # a common word in English, or "@" and a country's code
     number: bool = False  # sets a name apart: Nord Stream 2, Martin Luther King Jr.
     feminine: bool = False
+    translated: bool = False  # its meaning comes from the language's word table
     sounds: tuple[str, ...] = ()  # weighted, as the language reads it
     foreign: tuple[str, ...] = ()  # weighted, as a Cyrillic text may transcribe it
     skeletons: tuple[str, ...] = ()
@@ -41,6 +42,9 @@ class Endings:
     def __init__(self, endings: Iterable[str]) -> None:
         self.all = frozenset(endings)
         self._longest = max(map(len, self.all), default=0)
+
+    def cuts(self, word: str) -> list[str]:
+        return [word[:cut] for cut in range(_MIN_STEM, len(word)) if word[cut:] in self.all]
 
     def strip(self, word: str) -> str:
         for cut in range(max(_MIN_STEM, len(word) - self._longest), len(word)):
@@ -80,11 +84,12 @@ class Vocabulary:
         self._say = say
         words: Mapping[str, str] = table.get("words", {})
         self._english = frozenset(words)
+        rows = [(word, meaning) for meaning in words for word in listed(words, meaning)]
+        # `zdrowie` loses more than `zdrowia` does, so each way to cut a listed word counts.
         self._meanings = {
-            self.endings.strip(word): meaning
-            for meaning in words
-            for word in listed(words, meaning)
+            stem: meaning for word, meaning in rows for stem in self.endings.cuts(word)
         }
+        self._meanings |= {self.endings.strip(word): meaning for word, meaning in rows}
         self._compounds: Mapping[str, str] = table.get("compounds", {})
         self._prefixes = tuple(self._compounds)
         self._clipped = {
@@ -104,7 +109,7 @@ class Vocabulary:
         stem = self.endings.strip(text)
         if stem in self.countries and self.is_adjective(text):
             return self.countries[stem]
-        codes = [self.countries.get(root + "-") for root in self._roots(text)]
+        codes = [self.countries.get(plain(root) + "-") for root in self._roots(text)]
         return next(filter(None, codes), "")
 
     def _roots(self, text: str) -> list[str]:
@@ -141,14 +146,18 @@ class Vocabulary:
         stem = self.endings.strip(text)
         root = self.adjectives.strip(stem)
         word = self._word(text, spelt, text, root)
-        meaning = text if text in self._english else self._meanings.get(stem)
-        if code := self.countries.get(stem) or (root != stem and self.countries.get(root + "-")):
+        meanings = map(self._meanings.get, [stem, *self.endings.cuts(text)])
+        meaning = text if text in self._english else next(filter(None, meanings), None)
+        if code := self.countries.get(stem) or (
+            root != stem and self.countries.get(plain(root) + "-")
+        ):
             meaning = meaning or "@" + code
         meaning = meaning or self._meanings.get(root)
         if meaning and " " in meaning:
             return meant(meaning)
         if meaning:
             word.stem = word.meaning = meaning
+            word.translated = not (word.country or spelt.startswith(meaning))
         elif text.startswith(self._prefixes) and (parts := self._parts(text)):
             return parts
         elif root != stem:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from bsnlp_ner.document import Name
 from bsnlp_ner.language import shipped_languages
 from bsnlp_ner.linker import Linker, open_store
+from bsnlp_ner.linker.lexicon import Lexicon
 
 # Each name is a document of its own. These need no training.
 SAME = """
@@ -34,6 +35,7 @@ EVT  cs druhá světová válka, ru Вторая мировая война, hr D
 KNOWN = """
 LOCGermany       LOC  pl Niemcy, ru Германия, sl Nemčija, hr Njemačka, sk Nemecko
 LOCGermany       PER  cs Němci, ru немцы, sk Nemci
+LOCChina         PER  cs Číňané, sk Číňania, ru китайцы
 LOCJapan         PER  cs Japonec, hr Japanci, pl Japończycy, ru японский
 LOCUnitedStates  LOC  hr SAD, sk USA, sk Spojené štáty, ru США
 LOCVienna        LOC  cs Vídeň, hr Beč, sl Dunaj, ru Вена
@@ -110,6 +112,14 @@ def test_a_short_form_stands_for_the_long_one_of_its_document(link, document):
     (ids,) = link(document)
     assert ids[-1] == ids[0]
     assert len(set(ids)) == len(ids) - 1
+
+
+@pytest.mark.parametrize("lang", shipped_languages())
+def test_no_common_word_hides_another(lang):
+    vocabulary = Lexicon({}, shipped_languages()).reader(lang).vocabulary
+    for meaning, words in shipped_languages()[lang].linker["words"].items():
+        for word in words.split():
+            assert " ".join(part.meaning for part in vocabulary.thing(word)) == meaning, word
 
 
 def test_a_surname_is_whoever_its_document_names(link):
@@ -221,12 +231,13 @@ def test_a_huge_name_is_linked_to_its_copies(link):
     assert len(first[0]) < 80
 
 
-PIECES = [
-    *"Trump Jr II V D . - ( ) 2 EU МИД Senát USA agentura i евро Би си ová ʼ ª ²".split(),
-    " ",
-]
-TEXT = st.text(st.characters(), max_size=12) | st.lists(st.sampled_from(PIECES + 9 * [" "]), max_size=7).map("".join)  # fmt: skip
-NAME = st.builds(Name, st.sampled_from(["cs", "ru", "xx"]), TEXT, st.sampled_from(["PER", "ORG", "LOC", "日"]))  # fmt: skip
+PIECES = "Trump |Jr| II| V|D. |.|-|(|)|2|EU |МИД|Senát |USA|agentura | i |евро|Би|си|ová|ʼ|ª|²| "
+TEXT = st.text(st.characters(), max_size=12) | st.lists(
+    st.sampled_from(PIECES.split("|")), max_size=7
+).map("".join)
+NAME = st.builds(
+    Name, st.sampled_from(["cs", "ru", "xx"]), TEXT, st.sampled_from(["PER", "ORG", "LOC", "日"])
+)
 
 
 @given(st.lists(st.tuples(NAME, TEXT), unique_by=lambda pair: pair[0], max_size=30))

@@ -33,7 +33,7 @@ def test_the_users_ids_overrule_the_rules(link, files, corpus):
     line = "pl ORG Senat = s; PER Nowak = n; PER demokraci = d; LOC Niemcy = x; ORG PO = p"
     model = extend_linker(files, shipped_languages(), corpus(line))
     ids = link(
-        "pl LOC USA; ORG Senatu; PER Nowak; PER demokraci; LOC Niemcy; ORG Polska Orkiestra; ORG PO",
+        "pl LOC USA; ORG Senatu; PER Nowak; PER demokraci; LOC Niemcy; ORG Plac Ok; ORG PO",
         "pl PER Anna Nowak",
         model=model,
     )
