@@ -98,6 +98,8 @@ def _join_short_forms(votes: Votes, clusters: Clusters) -> None:
         first, *others = sorted(longs, key=lambda long: (-longs[long], long.number))
         # `Sinovac` opens `Sinovac Biotech`, but `Times` is only now and then `Sunday Times`.
         opens = phrase.words[0].stem == first.phrase.words[0].stem
+        if min(short.count, first.count) >= _WELL_USED * longs[first]:
+            continue  # two well-used names that seldom meet: `Google`, `Google Translate`
         if phrase.acronym or opens or longs.total() >= 0.3 * short.count:
             clusters.join(short, first, proven=True)
             for long in others:

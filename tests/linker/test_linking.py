@@ -163,6 +163,13 @@ def test_a_joint_name_does_not_chain_its_parts(link):
     assert len({id for row in ids for id in row}) == 3
 
 
+def test_one_document_does_not_chain_two_well_used_names(link):
+    ids = link(
+        *12 * ["pl PRO Google", "pl PRO Google Translate"], "pl PRO Google Translate; PRO Google"
+    )
+    assert ids[0] != ids[1]
+
+
 def test_a_state_body_belongs_to_the_country_of_its_stories(link):
     ids = link(
         *3 * ["cs LOC USA; ORG Senát"],
