@@ -1,5 +1,6 @@
 """`bsnlp-ner normalize`: base forms for names found elsewhere."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -28,7 +29,7 @@ def normalize(
     pipeline = Pipeline.load(models)
     lines = list(names)
     if not names:
-        text = decode(click.get_binary_stream("stdin").read(), "standard input", encoding)
+        text = decode(sys.stdin.buffer.read(), "standard input", encoding)
         lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         if not lines[-1]:
             lines.pop()

@@ -22,6 +22,7 @@ class Example(NamedTuple):
     weight: float = 1.0
     sight: tuple[int, ...] = ()  # as in `Phrase`
     case: str = ""  # if it is known
+    plural: bool | None = None
 
 
 def votes(documents: Iterable[Document]) -> dict[tuple[str, str], Counter[str]]:

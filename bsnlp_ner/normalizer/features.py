@@ -13,8 +13,21 @@ from numpy.typing import NDArray
 BITS = 20
 SLOTS = 1 << BITS
 
+# `lemma` is how a base relates to the dictionary; `listed` and `lists` are the name lists of the
+# base and of the word; `ratio` and `rank` compare frequencies; `usual` counts names that end alike.
 RULE_FACTS = ("role", "gender", "case", "paradigm")
-CANDIDATE_FACTS = ("base", "edit", "changed", "end2", "end3", "lemma", "listed", "ratio")
+CANDIDATE_FACTS = (
+    "base",
+    "edit",
+    "changed",
+    "end2",
+    "end3",
+    "lemma",
+    "listed",
+    "ratio",
+    "usual",
+    "rank",
+)
 WORD_FACTS = (
     "word",
     "last1",
@@ -26,6 +39,8 @@ WORD_FACTS = (
     "lists",
     "kind",
     "family",
+    "lemma_end",
+    "own_usual",
 )
 PLACE_FACTS = (
     "type",
@@ -38,7 +53,6 @@ PLACE_FACTS = (
     "before",
     "before_end",
     "governs",
-    "analysis",
 )
 
 # These mean the same in every language, so all languages learn them together.
@@ -68,26 +82,34 @@ SHARED = (
     "role gender case edit",
     "changed shape known listed",
     "edit type",
+    "role gender changed lemma_end",
+    "changed usual known",
+    "changed rank known",
+    "changed rank lemma case",
+    "gender lemma lemma_end",
+    "changed usual own_usual",
 )
 OWN = (
     "role gender case edit type",
-    "role gender case edit last2",
     "role gender paradigm type",
+    "gender paradigm lemma",
     "role edit lemma known",
     "role edit place type",
+    "role gender case lemma_end",
+    "role gender family",
+    "edit shape last1",
+    "role gender case edit last2",
+    "role gender end2 type",
+    "role case before_end",
     "edit last3",
     "edit last4",
-    "edit shape last1",
     "role changed last2 type place",
-    "role gender end2 type",
     "role gender end3",
     "role gender base",
     "role word place",
-    "role gender family",
     "role changed left_word",
     "role last2 right_end",
     "role case before",
-    "role case before_end",
 )
 TEMPLATES = SHARED + OWN
 
@@ -113,7 +135,7 @@ TOKEN_FACTORS = _factors(WORD_FACTS + PLACE_FACTS)
 SEEDS = np.array([_factor(template) for template in TEMPLATES], np.uint32)
 
 TYPES = ("", "PER", "LOC", "ORG", "EVT", "PRO")
-# The slots for one role after another, by type and for any type.
+# The slots for each step between the six states of a path, by type and for any type.
 STEPS = np.array(
     [
         [[[_factor(key, a, b) % SLOTS for key in (type, None)] for b in range(6)] for a in range(6)]

@@ -21,10 +21,10 @@ PEOPLE = 9000
 PLACES = 2500
 FOREIGN = 1500
 FORMS = 4000  # of the dictionary's names, and half as many of its common words
-WEIGHT = 0.3
+WEIGHT = 0.15
 CHANCE = (0.12, 0.015)  # how often a name plus one letter, or plus more, is some other word
 
-_PERSON_CASES = {"Nom": 46, "Gen": 22, "Dat": 6, "Acc": 8, "Ins": 9, "Loc": 3, "Poss": 7}
+_PERSON_CASES = {"Nom": 46, "Gen": 22, "Dat": 6, "Acc": 8, "Ins": 9, "Loc": 3, "Poss": 10}
 _OTHER_CASES = {"Nom": 38, "Gen": 26, "Dat": 3, "Acc": 6, "Ins": 5, "Loc": 22}
 _SINGULAR = ("masculine", "feminine", "neuter")
 
@@ -38,6 +38,15 @@ class _Inflector:
         for rule in reader.rules:
             if rule.case:
                 self._rules[rule.case, rule.base].append(rule)
+        possessives = sorted(
+            (r for r in reader.rules if r.case == "Poss"), key=lambda r: len(r.ending)
+        )
+        self._plainest = {
+            rule: next(
+                r for r in possessives if r.base == rule.base and rule.ending.startswith(r.ending)
+            )
+            for rule in possessives
+        }
         self._counts: Counter[tuple[str, Rule]] = Counter()
         self._studied: Counter[tuple[str, str]] = Counter()
 
@@ -59,7 +68,11 @@ class _Inflector:
                 if form != base and (
                     reader.lemma(form) == base or (rarer and not reader.is_name(form))
                 ):
-                    self._counts.update((base[-size:], rule) for size in (1, 2, 3))
+                    self._counts.update((base[-size:], self._kind(rule)) for size in (1, 2, 3))
+
+    def _kind(self, rule: Rule) -> Rule:
+        """Possessives are rare, so all the cases of one suffix are counted together."""
+        return self._plainest.get(rule, rule)
 
     def inflect(self, base: str, case: str, genders: Sequence[str]) -> str:
         forms = self._forms(base, case, genders) if case != "Nom" else []
@@ -70,10 +83,10 @@ class _Inflector:
             for rule, form in forms
             if rule.base
             or base[-1] not in VOWELS
-            or self._counts[base[-1], rule] > CHANCE[len(rule.ending) > 1] * studied
+            or self._counts[base[-1], self._kind(rule)] > CHANCE[len(rule.ending) > 1] * studied
         ]
         for size in (3, 2, 1):
-            counts = [self._counts[base[-size:], rule] for rule, _ in forms]
+            counts = [self._counts[base[-size:], self._kind(rule)] for rule, _ in forms]
             if sum(counts) > 2:
                 return self._random.choices(forms, [count**1.5 for count in counts])[0][1]
         return base
@@ -84,10 +97,12 @@ class _Inventor:
         self, language: Language, reader: Reader, lexicon: Lexicon, frequency: Mapping[str, float]
     ) -> None:
         self._reader, self._random = reader, Random(0)
-        self._suffix = language.normalizer.get("feminine_surname", "")
+        self._suffix: str = language.normalizer.get("feminine_surname", "")
         self._inflector = _Inflector(reader, frequency, self._random)
         self._prepositions = sorted(reader.governs.items())
-        entries = sorted((word, lexicon.entries[at]) for word, at in lexicon.words.items())
+        entries: list[tuple[str, int]] = sorted(
+            (word, lexicon.entries[at]) for word, at in lexicon.words.items()
+        )
         self._listed = {
             kind: [word for word, entry in entries if entry & kind and len(word) > 2]
             for kind in (MALE, FEMALE, SURNAME, PLACE, ENGLISH)
@@ -143,11 +158,12 @@ class _Inventor:
             WEIGHT,
             sight=tuple(sight),
             case=case if forms != bases else "",
+            plural=None if type == "LOC" and forms == bases else False,
         )
 
     def person(self) -> Example:
         random = self._random
-        female, native = random.random() < 0.3, random.random() < 0.35
+        female, native = random.random() < 0.25, random.random() < 0.35
         own = {
             part: words
             for (part, sex), words in self._native.items()
@@ -172,6 +188,9 @@ class _Inventor:
         def middle() -> str:
             return random.choice(own["middle"]) if "middle" in own else first()
 
+        def initial() -> str:
+            return first()[:1] + "."
+
         layouts = {
             (first, last): 50,
             (last,): 33,
@@ -179,9 +198,10 @@ class _Inventor:
             (first, middle, last): 6,
             (first, last, last): 3,
             (last, first): 1,
+            (initial, last): 2,
         }
         if "middle" in own:
-            layouts |= {(last, first, middle): 5, (first, middle): 5}
+            layouts |= {(last, first, middle): 5, (first, middle): 5, (initial, initial, last): 14}
         case = self._case(_PERSON_CASES)
         layout = random.choices(list(layouts), list(layouts.values()))[0]
         if case == "Poss" and not (female and (self._suffix or layout != (first,))):
@@ -225,6 +245,8 @@ class _Inventor:
 
 def invented(language: Language, reader: Reader, lexicon: Lexicon) -> Iterator[Example]:
     frequency = namelists.frequencies(language)
+    if not frequency:  # nothing would show which endings names take
+        return
     inventor = _Inventor(language, reader, lexicon, frequency)
     for make, count in (
         (inventor.person, PEOPLE),
@@ -235,7 +257,7 @@ def invented(language: Language, reader: Reader, lexicon: Lexicon) -> Iterator[E
     words = dictionary(language)
     random = Random(0)
     names = (w for w in frequency if len(w) > 3 and w not in words and w.capitalize() in words)
-    for word, base in _dictionary_forms(list(islice(names, 2 * FORMS)), reader):
+    for word, base, plural in _dictionary_forms(list(islice(names, 2 * FORMS)), reader):
         if random.random() < 0.6:
             entry = reader.entry(base)
             type = (
@@ -246,23 +268,20 @@ def invented(language: Language, reader: Reader, lexicon: Lexicon) -> Iterator[E
                 else ""
             )
             sight = random.choice((SEEN, SEEN, LISTS, UNSEEN))
-            yield Example(word.capitalize(), base, type, None, WEIGHT, sight=(sight,))
+            yield Example(
+                word.capitalize(), base, type, None, WEIGHT, sight=(sight,), plural=plural
+            )
     common = (w for w in frequency if len(w) > 3 and w in words and w.capitalize() not in words)
-    for word, base in _dictionary_forms(list(islice(common, FORMS)), reader):
-        text = word.capitalize() if random.random() < 0.7 else word
-        yield Example(
-            text,
-            base,
-            random.choice(("ORG", "ORG", "PRO", "EVT")),
-            None,
-            WEIGHT / 2,
-            sight=(random.choice((SEEN, SEEN, SEEN, LISTS)),),
-        )
+    for word, base, plural in _dictionary_forms(list(islice(common, FORMS)), reader):
+        text = word.capitalize() if random.random() < 0.5 else word
+        type = random.choice(("ORG", "ORG", "PRO", "EVT"))
+        sight = random.choice((SEEN, SEEN, LISTS, UNSEEN))
+        yield Example(text, base, type, None, WEIGHT / 2, sight=(sight,), plural=plural)
 
 
-def _dictionary_forms(words: list[str], reader: Reader) -> Iterator[tuple[str, str]]:
+def _dictionary_forms(words: list[str], reader: Reader) -> Iterator[tuple[str, str, bool | None]]:
     """The words whose base follows from their lemma: the lemma, or its plural, or its feminine."""
-    found: dict[str, str] = {}
+    plurals = set()
     for word in words:
         lemma = reader.lemma(word)
         if reader.is_adjective(lemma) and not reader.is_name(lemma):
@@ -274,15 +293,16 @@ def _dictionary_forms(words: list[str], reader: Reader) -> Iterator[tuple[str, s
         ]
         # Francozi is no feminine of the kind of smrti.
         singular = {base for rule, base in kin if rule.base or rule.gender != "feminine"}
-        others = {
-            base
-            for rule, base in kin
-            if "plural" in rule.gender or (len(rule.base) > 2 and base[:-1] == lemma)
-        }
-        if word == lemma or lemma in singular:
-            found[word] = lemma
-        elif len(others) == 1:
-            found[word] = others.pop()
+        many = {base for rule, base in kin if "plural" in rule.gender}
+        feminine = {base for rule, base in kin if len(rule.base) > 2 and base[:-1] == lemma}
+        if word == lemma:
+            yield word, word, None
+        elif lemma in singular:
+            yield word, lemma, all("plural" in rule.gender for rule, base in kin if base == lemma)
+        elif len(feminine) == 1:
+            yield word, feminine.pop(), False
+        elif len(many) == 1:
+            plurals |= many
+            yield word, many.pop(), True
     # Anglicy is a base form, as Anglików shows, and no case of Anglik.
-    plurals = sorted({base for word, base in found.items() if base != reader.lemma(word)})
-    yield from (*found.items(), *((base, base) for base in plurals))
+    yield from ((base, base, True) for base in sorted(plurals))

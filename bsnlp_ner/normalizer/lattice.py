@@ -238,7 +238,6 @@ def _describe(phrase: Phrase, reader: Reader, tokens: list[Word], facts: list[by
                 left.number if left else 0,
                 right.last2 if right else 0,
                 *(context if at < 2 else (0, 0, 0)),
-                0,
             ),
         )
 

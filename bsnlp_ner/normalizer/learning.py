@@ -16,8 +16,10 @@ Weights = NDArray[np.float32]
 
 BATCH = 128
 EPOCHS = 5
-RATE = 0.12
-DAMPING = 0.5  # AdaGrad's first sum of squares: keeps a feature seen once from a full step
+SMALL = 0.003  # a gradient
+SHARED_RATE = 0.2
+RATE = 0.1
+DAMPING = 3.0  # AdaGrad's first sum of squares: keeps a feature seen once from a full step
 
 
 class Lesson(NamedTuple):
@@ -25,6 +27,7 @@ class Lesson(NamedTuple):
     bases: Sequence[str]  # folded, one for each word
     weight: float
     case: str
+    plural: bool | None
 
 
 class Batch(NamedTuple):
@@ -37,6 +40,7 @@ class Batch(NamedTuple):
 def batches(code: str, lessons: Sequence[Lesson], reader: Reader, size: int = BATCH) -> list[Batch]:
     shuffled = Random(0).sample(lessons, len(lessons))
     rule_cases = np.array([number(rule.case) for rule in reader.rules])
+    rule_plural = np.array(["plural" in rule.gender for rule in reader.rules])
     result = []
     for start in range(0, len(shuffled), size):
         part = sorted(shuffled[start : start + size], key=lambda lesson: -len(lesson.bases))
@@ -50,7 +54,13 @@ def batches(code: str, lessons: Sequence[Lesson], reader: Reader, size: int = BA
             ]
         )[lattice.candidate]
         cases = np.array([number(lesson.case) for lesson in part])[lattice.name]
-        right &= (cases == 0) | (lattice.role < ADJECTIVE) | (cases == rule_cases[lattice.rule])
+        plural = np.array([-1 if each.plural is None else each.plural for each in part])[
+            lattice.name
+        ]
+        fits = ((cases == 0) | (cases == rule_cases[lattice.rule])) & (
+            plural != ~rule_plural[lattice.rule]
+        )
+        right &= fits | (lattice.role < ADJECTIVE)
         # A base that no path gives, often a slip in the corpus, teaches nothing.
         paths = lattice.marginals(
             right.astype(float), step_potentials(np.zeros(STEPS.shape, np.float32))
@@ -67,9 +77,9 @@ class _Table:
         self.weights = start.copy()
         self._squares = np.full(SLOTS, DAMPING, np.float32)
 
-    def step(self, slots: NDArray[np.intp], gradient: Floats) -> None:
+    def step(self, slots: NDArray[np.intp], gradient: Floats, rate: float) -> None:
         self._squares[slots] += gradient**2
-        self.weights[slots] += RATE * gradient / np.sqrt(self._squares[slots])
+        self.weights[slots] += rate * gradient / np.sqrt(self._squares[slots])
 
 
 def fit(
@@ -80,29 +90,37 @@ def fit(
     own = {code: _Table(weights) for code, weights in start.items()}
     shared = _Table(np.zeros(SLOTS, np.float32))
     scratch = np.zeros(SLOTS)
-    random = Random(0)
+    random, generator = Random(0), np.random.default_rng(0)
     total = {code: np.zeros(SLOTS, np.float32) for code in own}
     for epoch in range(1, EPOCHS + 1):
         for code, lattice, right, weights in random.sample(work, len(work)):
             table, slots = own[code], lattice.slots()
-            scores = table.weights.take(slots).sum(axis=1)
-            scores += shared.weights.take(slots[:, : len(SHARED)]).sum(axis=1)
-            potentials = exponent(scores)
+            terms = table.weights.take(slots)
+            terms[:, : len(SHARED)] += shared.weights.take(slots[:, : len(SHARED)])
+            potentials = exponent(terms.sum(axis=1))
             steps = step_potentials(table.weights[STEPS] + shared.weights[STEPS])
             counts = np.zeros_like(steps)
             gradient = lattice.marginals(potentials * right, steps, counts, weights)
             gradient += lattice.marginals(potentials, steps, counts, -weights)
-            active = np.abs(gradient) > 2e-3
-            for learner, width in ((table, slots.shape[1]), (shared, len(SHARED))):
+            # Most gradients are tiny. Rounding them at random saves time, without bias.
+            size = np.abs(gradient)
+            active = size > SMALL * generator.random(len(size))
+            gradient = np.sign(gradient) * np.maximum(size, SMALL)
+            for learner, width, rate in (
+                (table, slots.shape[1], RATE),
+                (shared, len(SHARED), SHARED_RATE),
+            ):
                 where = np.concatenate([slots[active, :width].ravel(), STEPS.ravel()])
                 np.add.at(
                     scratch,
                     where,
                     np.concatenate([gradient[active].repeat(width), counts.repeat(2)]),
                 )
-                learner.step(where, scratch[where])
+                learner.step(where, scratch[where], rate)
                 scratch[where] = 0
         for code, table in own.items():
             total[code] += epoch * (table.weights + shared.weights)
     # The mean over the epochs, with more of the later ones, depends less on the last batches.
-    return {code: weights / (EPOCHS * (EPOCHS + 1) // 2) for code, weights in total.items()}
+    return {
+        code: weights / np.float32(EPOCHS * (EPOCHS + 1) / 2) for code, weights in total.items()
+    }

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bsnlp_ner.normalizer.features import SLOTS
 from bsnlp_ner.normalizer.grammar import Rule
 
-STEP = 1 / 32  # weights are stored as whole multiples of this
+STEP = 1 / 16  # weights are stored as whole multiples of this
 
 # The bits of a lexicon entry. Above them is the word's frequency.
 MALE, FEMALE, SURNAME, PLACE, ENGLISH = (1 << bit for bit in range(5))
@@ -28,7 +28,7 @@ class Lexicon:
 
     @classmethod
     def of(cls, entries: Mapping[str, int]) -> "Lexicon":
-        words = marisa_trie.Trie(sorted(entries))
+        words = marisa_trie.Trie(sorted(entries), num_tries=2, cache_size=marisa_trie.TINY_CACHE)
         return cls(words, bytes(entries[words.restore_key(at)] for at in range(len(words))))
 
 
@@ -61,7 +61,7 @@ def read_model(files: Mapping[str, bytes], code: str) -> Model:
 
 
 def write_model(model: Model, code: str) -> dict[str, bytes]:
-    steps = np.clip(np.rint(model.weights / STEP), -127, 127).astype(np.int8)
+    steps = np.rint(model.weights / STEP).astype(np.int16)
     slots = np.flatnonzero(steps)
     arrays = io.BytesIO()
     np.savez_compressed(

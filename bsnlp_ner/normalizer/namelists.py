@@ -4,7 +4,7 @@ import csv
 import gettext
 import importlib
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from bsnlp_ner.normalizer.model import ENGLISH, FEMALE, KIND_BITS, MALE, PLACE, 
 from bsnlp_ner.normalizer.spelling import fold, is_cyrillic
 
 COMMON_WORDS = 15_000  # the most frequent words, of any kind
-RARE_WORDS = 70_000  # and the most frequent of those that are no common word in the dictionary
+RARE_WORDS = 40_000  # and the most frequent of those that are no common word in the dictionary
 ENGLISH_WORDS = 12_000
 CITY = 100_000  # inhabitants
 FOREIGN = ("en_US", "en_GB", "de_DE", "fr_FR", "es_ES", "it_IT")
@@ -36,7 +36,7 @@ def frequencies(language: Language) -> dict[str, float]:
 
 
 def lexicon(language: Language, lists: Sequence[Path], others: Iterable[Language]) -> Lexicon:
-    """`lists` are files of names. Names from the `others` count too, as they turn up in the news."""
+    """`lists` are files of names. The names of the `others` count too: they are in the news."""
     cyrillic = is_cyrillic("".join(rule.ending for rule in grammar.rules(language)))
     respelling = str.maketrans(language.normalizer.get("respell", {}))
     locales = [code for each in (language, *others) if (code := each.normalizer.get("locale"))]
@@ -58,6 +58,9 @@ def lexicon(language: Language, lists: Sequence[Path], others: Iterable[Language
             if kind in (MALE, FEMALE, PLACE):
                 entries[fold(name)] |= kind
 
+    ends = Counter(
+        f"-{name[-size:]}" for name, kinds in entries.items() if kinds != ENGLISH for size in (3, 4)
+    )
     common, rare = dictionary(language), 0
     for rank, (word, zipf) in enumerate(frequencies(language).items()):
         if is_cyrillic(word) != cyrillic:
@@ -67,7 +70,9 @@ def lexicon(language: Language, lists: Sequence[Path], others: Iterable[Language
             wanted, rare = True, rare + 1
         if wanted:
             entries[word] |= max(1, min(7, int(2 * zipf) - 2)) << KIND_BITS
-    return Lexicon.of(entries)
+    return Lexicon.of(
+        entries | {end: min(7, int(math.log(n, 3)) + 1) for end, n in ends.items() if n > 1}
+    )
 
 
 def native_names(language: Language) -> dict[tuple[str, bool], list[str]]:

@@ -1,14 +1,26 @@
 """The base forms of one language's names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from bsnlp_ner.document import Name
 from bsnlp_ner.language import Language
+from bsnlp_ner.normalizer import evidence
 from bsnlp_ner.normalizer.features import STEPS
 from bsnlp_ner.normalizer.lattice import Lattice, Phrase, step_potentials, telling_word
 from bsnlp_ner.normalizer.model import read_model
 from bsnlp_ner.normalizer.readings import Reader
-from bsnlp_ner.normalizer.spelling import fold, plain, respell, respell_name, split, unquoted
+from bsnlp_ner.normalizer.spelling import (
+    QUOTES,
+    fold,
+    plain,
+    respell,
+    respell_name,
+    split,
+    unquoted,
+)
+
+# Words are chosen one by one. Favouring the likeliest paths keeps them in agreement.
+SHARP = 1.5
 
 
 class Normalizer:
@@ -37,18 +49,40 @@ class Normalizer:
             bases[name] = text or name.text
             parts = split(text, self._reader.endings)
             if len(parts) > 1:
-                phrase = Phrase(parts, name.type, telling_word(before, self._reader))
+                analysis = _by_word(parts, analyses.get(name, ())) if analyses else ()
+                phrase = Phrase(parts, name.type, telling_word(before, self._reader), analysis)
                 phrases.append((-len(parts), name, phrase))
-        if not phrases:
-            return bases
-        phrases.sort()
-        lattice = Lattice([phrase for _, _, phrase in phrases], self._reader)
-        marginals = lattice.marginals(lattice.potentials(self._model.weights), self._steps)
+        if phrases:
+            phrases.sort()
+            found = self._work_out([phrase for _, _, phrase in phrases])
+            bases.update(zip([name for _, name, _ in phrases], found, strict=True))
+        return bases
+
+    def _work_out(self, phrases: list[Phrase]) -> Iterator[str]:
+        lattice = Lattice(phrases, self._reader)
+        potentials = lattice.potentials(self._model.weights)
+        if any(phrase.analysis for phrase in phrases):
+            potentials *= evidence.from_parser(lattice, phrases, self._reader)
+        marginals = lattice.marginals(potentials, self._steps)
+        if len(phrases) > 1:
+            potentials *= evidence.from_other_names(lattice, marginals)
+        marginals = lattice.marginals(potentials**SHARP, self._steps**SHARP)
         chosen = zip(lattice.words, lattice.best(marginals), strict=True)
-        for _, name, phrase in phrases:
-            parts = phrase.parts
+        for parts, *_ in phrases:
             for at, (word, best) in zip(range(1, len(parts), 2), chosen, strict=False):
                 if best:
                     parts[at] = respell(parts[at], word.bases[best])
-            bases[name] = "".join(parts)
-        return bases
+            yield "".join(parts)
+
+
+def _by_word(parts: list[str], analysis: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The analysis of each of our words, from that of each stretch between spaces."""
+    if not analysis:
+        return []
+    found, at = [], 0
+    for gap, after in zip(parts[:-1:2], parts[2::2], strict=True):
+        at += gap.count(" ")
+        lemma, case = analysis[at] if at < len(analysis) else ("", "")
+        whole = "-" not in (gap, after)
+        found.append((lemma.strip(QUOTES) if whole else "", case))
+    return found

@@ -2,7 +2,7 @@
 
 import struct
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,9 +18,11 @@ from bsnlp_ner.normalizer.spelling import JOINERS, MAX_LETTERS, fold, is_cyrilli
 
 CACHED_WORDS = 20_000
 VOWELS = frozenset("aeiouyáéíóúýàèěůąęäöüôаеиоуыэюяіїє")
+_TELLING = VOWELS | set("ьćť")  # last letters of a lemma that hint at its gender
+_NOTHING: Mapping[str, str] = {}
 _KINDS = (1 << KIND_BITS) - 1
-# Training hides what is known of some words, so that the model learns to do without: all is SEEN,
-# or the dictionary and the LISTS of names are hidden, or the word is UNSEEN even in the frequencies.
+# Training hides what is known of some words, so that the model learns to do without. A word is
+# SEEN in full, or without the dictionary and the LISTS, or is UNSEEN even in the frequencies.
 SEEN, LISTS, UNSEEN = range(3)
 _VISIBLE = (0xFF, 0xFF - _KINDS, 0)
 _pack_word = struct.Struct(f"{len(features.WORD_FACTS)}I").pack
@@ -51,6 +53,7 @@ class _Ending(NamedTuple):
 
     edits: list[tuple[int, str, int]]  # letters to cut, letters to add, and the edit's number
     rules: list[list[int]]  # for each edit
+    plurals: list[int]  # the edits that give a plural from a case that only plurals have
     readings: bytes
 
 
@@ -84,6 +87,7 @@ class Reader:
         facts = [(r.role, number(r.gender), number(r.case), number(r.base)) for r in self.rules]
         self.hashes = np.array(facts, np.uint32) @ features.RULE_FACTORS + features.SEEDS
 
+        self._end = lru_cache(maxsize=CACHED_WORDS)(self._read_end)
         self._ending = lru_cache(maxsize=None)(self._read_ending)
         self.word = lru_cache(maxsize=CACHED_WORDS)(self._read_word)
 
@@ -98,7 +102,7 @@ class Reader:
         return lemma.endswith(self._adjectival)
 
     def is_name(self, key: str) -> bool:
-        """Whether the folded word is a person's name as it stands, by the lists or the dictionary."""
+        """Whether the lists or the dictionary have the folded word as a name, as it stands."""
         listed = self.entry(key) & (MALE | FEMALE | SURNAME)
         return bool(listed) or fold(self._dictionary.get(key.capitalize(), "")) == key
 
@@ -143,6 +147,13 @@ class Reader:
         return _Ending(
             [(len(cut), add, number(f"{cut}>{add}")) for cut, add in edits],
             rules,
+            [
+                edit
+                for edit, found in enumerate(rules)
+                if edit
+                and all("plural" in self.rules[at].gender for at in found)
+                and self.rules[found[0]].ending[1:]
+            ],
             _pairs((at, candidate) for candidate, found in enumerate(rules) for at in found),
         )
 
@@ -150,7 +161,9 @@ class Reader:
         """`hint` is a lemma from elsewhere."""
         key = fold(word)
         size = len(key)
-        lookup = {}.get if sight != SEEN or size > MAX_LETTERS else self._dictionary.get
+        initial = size == 1 and word.isupper()  # the W of George W. Bush is no preposition
+        unlisted = initial or sight != SEEN or size > MAX_LETTERS
+        lookup = (_NOTHING if unlisted else self._dictionary).get
         listed, entries = self._lexicon.words.get, self._lexicon.entries
         visible = _VISIBLE[sight]
         spelled = word.lower() if "ё" in word else key
@@ -174,7 +187,11 @@ class Reader:
         edits = [edit for _, _, edit in ending.edits]
         readings = ending.readings
         adjective = self.is_adjective(common)
-        for lemma in (proper, common, hint):
+        # The lemma of a plural is no base for it: Francuzów is Francuzi, never Francuz.
+        regular = (common or proper) not in bases and any(
+            self.lemma(bases[at]) == (common or proper) for at in ending.plurals if known
+        )
+        for lemma in (hint,) if regular else (proper, common, hint):
             if (
                 lemma
                 and lemma not in bases
@@ -196,20 +213,19 @@ class Reader:
 
         facts: list[int] = []
         frequency = entry >> KIND_BITS
-        for base, edit in zip(bases, edits, strict=True):
-            if base == key:
-                found, relation = entry, (base == common) + 2 * (base == proper)
-            else:
-                at = listed(base)
-                found = 0 if at is None else entries[at] & visible
-                relation = (base == common) + 2 * (base == proper)
-                if not relation:
-                    lemma = (lookup(base) if common or not proper else None) or (
-                        lookup(base.capitalize()) if proper or not common else None
-                    )
-                    if lemma:
-                        lemma = fold(lemma)
-                        relation = 4 if lemma in (common, proper) else 5 + (lemma == base)
+        every = [0 if at is None else entries[at] & visible for at in map(listed, bases)]
+        top = max(every) >> KIND_BITS
+        for base, edit, found in zip(bases, edits, every, strict=True):
+            relation = (base == common) + 2 * (base == proper)
+            if not relation and base != key and (known or found):
+                lemma = (
+                    (lookup(base) if common or not proper else None)
+                    or (lookup(base.capitalize()) if proper or not common else None)
+                    or ""
+                )
+                if lemma:
+                    lemma = fold(lemma)
+                    relation = 4 if lemma in (common, proper) else 5 + (lemma == base)
             base_frequency = found >> KIND_BITS
             ratio = (
                 10 + max(-3, min(3, base_frequency - frequency))
@@ -218,19 +234,25 @@ class Reader:
                 if base_frequency
                 else frequency > 0
             )
+            end2, end3, usual = self._end(base[-4:])
             facts += (
                 number(base),
                 edit,
                 base != key,
-                number(base[-2:]),
-                number(base[-3:]),
-                relation + 8 * (base == hint),
+                end2,
+                end3,
+                relation,
                 found & _KINDS,
                 ratio,
+                usual,
+                min(top - base_frequency, 3) if base_frequency else 4 + min(top, 3),
             )
 
+        # `kind` is a rough part of speech: what the word's neighbours see of it.
         shape = _shape(word) + 8 * apart + 16 * (is_cyrillic(key) != self._cyrillic)
-        if key in self.governs:
+        if initial:
+            kind = 15
+        elif key in self.governs:
             kind = 1
         elif shape >= 16 or not key[-1].isalpha():
             kind = 2
@@ -240,7 +262,7 @@ class Reader:
             kind = 7 + (proper != "") + (proper == key) + 16 * (shape % 8 > 1)
         kind += 64 * word.islower()
         same = shared_start(key, common or proper)
-        last2 = number(key[-2:])
+        last2, last3, usual = self._end(key[-4:])
         return Word(
             bases,
             readings,
@@ -249,18 +271,27 @@ class Reader:
                 facts[0],
                 number(key[-1:]),
                 last2,
-                facts[4],
+                last3,
                 number(key[-4:]),
                 shape + 32 * min(size, 5),
                 known,
                 entry & _KINDS,
                 kind,
                 number(f"{key[same:]}>{(common or proper)[-2:]}") if known else 0,
+                number((common or proper)[-1:])
+                if (common or proper)[-1:] in _TELLING
+                else known > 0,
+                usual,
             ),
             kind,
             facts[0],
             last2,
         )
+
+    def _read_end(self, end: str) -> tuple[int, int, int]:
+        """A word's last two and three letters, and roughly how many names end as it does."""
+        usual = 8 * self.entry("-" + end[-3:]) + self.entry("-" + end)
+        return number(end[-2:]), number(end[-3:]), usual
 
     def _irregular(self, ending: _Ending, lemma: str, adjective: bool) -> list[int]:
         """A lemma with a changed stem (Łodzi, Łódź) agrees as the regular ones with its ending."""

@@ -1,6 +1,6 @@
 """Training the normalizers of all languages together, or one more on a user's documents."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,12 +16,13 @@ from bsnlp_ner.normalizer.invention import invented
 from bsnlp_ner.normalizer.lattice import Phrase
 from bsnlp_ner.normalizer.learning import Lesson, batches, fit
 from bsnlp_ner.normalizer.model import Model, has_model, read_model, write_model
-from bsnlp_ner.normalizer.readings import Reader
+from bsnlp_ner.normalizer.readings import LISTS, SEEN, UNSEEN, Reader
 from bsnlp_ner.normalizer.spelling import fold, shared_start, split
 from bsnlp_ner.normalizer.treebanks import from_treebank
 
-UNTYPED = 0.15  # the share of examples that are also learned without their type
+UNTYPED = 0.22  # the share of examples that are learned without their type
 CAPITALS = 0.03  # and in capitals throughout
+HIDDEN = 0.05  # the share of words that are learned as if the dictionary lacked them
 
 
 def train_normalizer(
@@ -31,7 +32,7 @@ def train_normalizer(
     sources: Mapping[str, Any],
     held_out: Collection[str],
 ) -> dict[str, bytes]:
-    """The model files of all `languages`. `sources` lists corpora under `data`, by kind and code."""
+    """The model files of all `languages`. `sources` has paths under `data`, by kind and code."""
     models, work = {}, []
     for code, language in languages.items():
         own = [document for document in documents if document.lang == code]
@@ -43,14 +44,14 @@ def train_normalizer(
         ]
         words = namelists.lexicon(language, lists, languages.values())
         model = Model(lexicon=words, memory=_memory(own, least=2))
-        models[code] = model = _with_rules(model, language, found, least=4)
+        models[code] = model = _with_rules(model, language, found)
         reader = Reader(language, model)
         for path in _paths(data, sources, "treebanks", code, "*.conllu"):
             found += from_treebank(path, reader, held_out)
         found += invented(language, reader, words)
         work += batches(code, _lessons(found, reader), reader)
     weights = fit(work, {code: model.weights for code, model in models.items()})
-    files = {}
+    files: dict[str, bytes] = {}
     for code, model in models.items():
         files |= write_model(replace(model, weights=weights[code]), code)
     return files
@@ -63,7 +64,7 @@ def extend_normalizer(
     code = language.code
     model = _starting_model(base or {}, language)
     found = list(examples.from_documents(documents))
-    model = _with_rules(model, language, found, least=2)
+    model = _with_rules(model, language, found)
     reader = Reader(language, model)
     work = batches(code, _lessons(found, reader), reader, size=32)
     learned = _memory(documents, least=1)
@@ -79,10 +80,7 @@ def _starting_model(base: Mapping[str, bytes], language: Language) -> Model:
         return read_model(base, language.code)
     for code in language.related:
         if has_model(base, code):
-            model = read_model(base, code)
-            relative = shipped_languages().get(code)
-            borrowed = grammar.rules(relative) if relative and not grammar.rules(language) else []
-            return replace(model, rules=tuple(borrowed), memory={})
+            return replace(read_model(base, code), memory={})
     return Model()
 
 
@@ -111,13 +109,21 @@ def _lessons(found: Iterable[Example], reader: Reader) -> list[Lesson]:
                 parts = [
                     upper if len(upper := part.upper()) == len(part) else part for part in parts
                 ]
-            phrase = Phrase(parts, type, example.before, sight=example.sight)
-            lessons.append(Lesson(phrase, bases, example.weight, example.case))
+            sight = example.sight or [
+                random.choice((LISTS, UNSEEN)) if random.random() < HIDDEN else SEEN for _ in bases
+            ]
+            phrase = Phrase(parts, type, example.before, sight=sight)
+            lessons.append(Lesson(phrase, bases, example.weight, example.case, example.plural))
     return lessons
 
 
-def _with_rules(model: Model, language: Language, found: Iterable[Example], least: int) -> Model:
-    """Add each change of ending that the tables lack and at least `least` words show."""
+def _with_rules(model: Model, language: Language, found: Iterable[Example]) -> Model:
+    """A language without tables gets a relative's, and each other ending that two words show."""
+    if grammar.rules(language):
+        return model
+    relatives = [each for code in language.related if (each := shipped_languages().get(code))]
+    borrowed = grammar.rules(relatives[0]) if relatives else []
+    model = replace(model, rules=tuple(dict.fromkeys([*model.rules, *borrowed])))
     reader = Reader(language, model)
     words: dict[Rule, set[str]] = defaultdict(set)
     for example in found:
@@ -128,14 +134,13 @@ def _with_rules(model: Model, language: Language, found: Iterable[Example], leas
                 same = min(shared_start(key, base), len(key) - 1)
                 if same >= 2 and max(len(key), len(base)) - same <= 5:
                     words[Rule(key[same:], base[same:])].add(key)
-    learned = sorted(rule for rule, seen in words.items() if len(seen) >= least)
+    learned = sorted(rule for rule, seen in words.items() if len(seen) > 1)
     return replace(model, rules=(*model.rules, *learned))
 
 
 def _memory(documents: Iterable[Document], least: int) -> dict[str, dict[str, str]]:
     """The names on whose base at least `least` documents, and two in three, agree."""
     memory: dict[str, dict[str, str]] = defaultdict(dict)
-    counts: Counter[str]
     for (text, type), counts in examples.votes(documents).items():
         base, count = counts.most_common(1)[0]
         if (

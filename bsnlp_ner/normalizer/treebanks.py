@@ -61,8 +61,13 @@ def _examples(sentence: list[Token], spans: Iterator[_Span], reader: Reader) -> 
                 if fold(text) != fold(base) and sentence[head].upos in _NOUNS
                 else ""
             )
+            plural = (
+                {"Sing": False, "Plur": True}.get(features.get("Number", ""))
+                if sentence[head].upos in _NOUNS
+                else None
+            )
             if type is not None:
-                yield Example(text, base, type, before, 0.7, case=case)
+                yield Example(text, base, type, before, 0.7, case=case, plural=plural)
                 continue
             text = text[0].upper() + text[1:] if len(text) % 4 else text
             types = (
@@ -70,7 +75,9 @@ def _examples(sentence: list[Token], spans: Iterator[_Span], reader: Reader) -> 
                 if _is_people(sentence[head])
                 else ("ORG", "ORG", "EVT", "PRO", "LOC")
             )
-            yield Example(text, base, types[start % len(types)], before, 0.3, case=case)
+            yield Example(
+                text, base, types[start % len(types)], before, 0.3, case=case, plural=plural
+            )
     for start, token in enumerate(sentence):
         if (
             reader.lone_adjectives
@@ -105,21 +112,14 @@ def _labelled(sentence: list[Token]) -> Iterator[_Span]:
                 # In Wall Street Journala, a bare word precedes the one that inflects.
                 rest = sentence[head + 1 : stop]
                 case = sentence[head].features.get("Case")
-                whole = type == "PER" or all(t.upos in ("PROPN", "X") for t in sentence[start:stop])
-                if (
-                    whole
-                    or not rest
-                    or case in ("Nom", "Gen")
-                    or all(t.features.get("Case") != case for t in rest)
-                ):
-                    if whole or not rest or case != "Gen" or type != "LOC":
-                        yield (
-                            start,
-                            stop,
-                            head,
-                            list(range(start, stop if whole else head + 1)),
-                            type,
-                        )
+                whole = type == "PER" or all(
+                    t.upos in ("PROPN", "X", "CCONJ") for t in sentence[start:stop]
+                )
+                # In Republici Srpskoj more than the head inflects, but only a tree would say so.
+                alike = any(t.features.get("Case") == case for t in rest)
+                unclear = alike and case != "Nom" and (case != "Gen" or type == "LOC")
+                if whole or not unclear:
+                    yield start, stop, head, list(range(start, stop if whole else head + 1)), type
 
 
 def _parsed(sentence: list[Token]) -> Iterator[_Span]:
@@ -141,6 +141,10 @@ def _parsed(sentence: list[Token]) -> Iterator[_Span]:
         flat = [c for c in children[head] if sentence[c].relation.startswith("flat")]
         agreeing = [c for c in children[head] if sentence[c].relation.startswith("amod")]
         tails = [c for c in children[head] if c > head and sentence[c].relation == "nmod"]
+        for other in children[head]:
+            joined = other == head + 2 and sentence[head + 1].upos == "CCONJ"
+            if joined and proper and sentence[other].upos == "PROPN" and not children[other][1:]:
+                yield head, other + 1, head, [head, other], ("LOC", "ORG")[head % 2]
         if proper:
             agreeing, tails = [c for c in agreeing if c and sentence[c].form[0].isupper()], []
         elif flat:
