@@ -25,6 +25,7 @@ class Collection:
         self._stages = stages
         self._forms: dict[Name | tuple[Name, ListedName], int] = {}
         self._before: list[dict[str, int]] = []
+        self._analyses: dict[int, list[tuple[str, str]]] = {}
         self._elections: dict[tuple[str, ...], Election] = {}
         self._parts: list[_Part] = []
         self._digests: list[bytes] = []
@@ -40,7 +41,9 @@ class Collection:
         for (form, word), count in findings.before.items():
             counts = self._before[numbers[form]]
             counts[word] = counts.get(word, 0) + count
-        election = self._elections.setdefault(findings.types, Election())
+        for form, words in findings.analyses.items():
+            self._analyses[numbers[form]] = min(words, self._analyses.get(numbers[form], words))
+        election = self._elections.setdefault(findings.types, Election(findings.types))
         election.add(np.array(numbers, np.intp), findings.ballots)
         forms = findings.spans.form.tolist()
         bounds = findings.spans.document.searchsorted(np.arange(size + 1)).tolist()
@@ -56,7 +59,9 @@ class Collection:
         for name in names:
             by_language.setdefault(name.lang, {})[name] = before[name]
         found: dict[Name, str] = {}
-        for _, some in workers.map(Stages.bases, by_language.items()):
+        analyses = {names[numbers[at]]: words for at, words in self._analyses.items() if numbers[at] >= 0}
+        calls = ((code, some, analyses) for code, some in by_language.items())
+        for _, some in workers.map(Stages.bases, calls):
             found |= some
         bases = [found[name] for name in names]
         for number, row in listed.items():

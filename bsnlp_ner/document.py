@@ -64,6 +64,14 @@ class Name(NamedTuple):
     type: str
 
 
+class Analysis(NamedTuple):
+    """What a parser says of a token, in the terms of Universal Dependencies."""
+
+    lemma: str
+    tag: str
+    case: str  # such as Gen, or ""
+
+
 class ListedName(NamedTuple):
     """A row of the user's name list. A `type` of None says "never a name"."""
 

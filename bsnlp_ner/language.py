@@ -1,5 +1,7 @@
 """Language files: all that differs by language, as data."""
 
+import json
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +10,17 @@ from typing import Any
 
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.shipped import CONFIGS
+
+_KINDS = {str: "a string", list: "a list of strings", dict: "a table", bool: "true or false"}
+_KEYS = {
+    **dict.fromkeys(("code", "name", "dictionary", "weights_of"), str),
+    **dict.fromkeys(("aliases", "related"), list),
+    **dict.fromkeys(("tagger", "normalizer", "linker", "stanza"), dict),
+}
+_TAGGER_KEYS = {
+    **dict.fromkeys(("abbreviations", "articles", "particles", "events"), list),
+    "cyrillic": bool,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +32,21 @@ class Language:
     aliases: tuple[str, ...]
     dictionary: str  # simplemma's code, or "" for none
     related: tuple[str, ...]  # nearest first
+    weights_of: str  # the language whose own weights the tagger uses
+    stanza: Mapping[str, Any]  # empty unless the models were trained with Stanza
     tagger: Mapping[str, Any]
     normalizer: Mapping[str, Any]
     linker: Mapping[str, Any]
     source: str  # the file's text, which a trained model carries
+
+    def with_key(self, key: str, value: str | Mapping[str, Any]) -> "Language":
+        """With one of the top-level keys that training sets."""
+        text = json.dumps(value, ensure_ascii=False)
+        if isinstance(value, Mapping):
+            pairs = (f"{name} = {json.dumps(item, ensure_ascii=False)}" for name, item in value.items())
+            text = f"{{ {', '.join(pairs)} }}"
+        rest = re.sub(rf"(?m)^{key} *=.*\n", "", self.source)
+        return parse_language(f"{key} = {text}\n{rest}", f"the language file of {self.code}")
 
 
 def parse_language(source: str, origin: str) -> Language:
@@ -30,14 +54,23 @@ def parse_language(source: str, origin: str) -> Language:
         table = tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{origin}: not valid TOML: {error}") from None
-    if not isinstance(table.get("code"), str):
-        raise InputError(f'{origin}: a language file starts with its code, as in code = "sk"')
+    if not re.fullmatch("[a-z]{2,8}", str(table.get("code", ""))):
+        raise InputError(f'{origin}: needs a code of 2 to 8 small letters, as in code = "sk"')
+    for keys, known in ((table, _KEYS), (table.get("tagger", {}), _TAGGER_KEYS)):
+        for key, value in keys.items():
+            if key not in known:
+                raise InputError(f"{origin}: unknown key {key!r}; there are {', '.join(known)}")
+            words = value if isinstance(value, list) else ()
+            if not isinstance(value, known[key]) or not all(isinstance(w, str) for w in words):
+                raise InputError(f"{origin}: {key} must be {_KINDS[known[key]]}")
     return Language(
         code=table["code"],
         name=table.get("name", table["code"]),
         aliases=tuple(table.get("aliases", ())),
         dictionary=table.get("dictionary", ""),
         related=tuple(table.get("related", ())),
+        weights_of=table.get("weights_of", table["code"]),
+        stanza=table.get("stanza", {}),
         tagger=table.get("tagger", {}),
         normalizer=table.get("normalizer", {}),
         linker=table.get("linker", {}),

@@ -61,7 +61,7 @@ class Stages:
         self.tagger.cache_clear()
 
     def types(self, code: str) -> tuple[str, ...]:
-        return read_model(self._packs[code], code).crf.types
+        return read_model(self._packs[code], code).types
 
     def _tagger(self, code: str) -> Tagger:
         language, rows = self.languages[code], self.setup.names
@@ -87,8 +87,13 @@ class Stages:
             for (code, _), places in kinds.items()
         ]
 
-    def bases(self, code: str, names: Mapping[Name, Mapping[str, int]]) -> dict[Name, str]:
-        return self.normalizer(code).bases(names)
+    def bases(
+        self,
+        code: str,
+        names: Mapping[Name, Mapping[str, int]],
+        analyses: Mapping[Name, Sequence[tuple[str, str]]] | None = None,
+    ) -> dict[Name, str]:
+        return self.normalizer(code).bases(names, analyses=analyses)
 
     def finish(
         self,

@@ -95,6 +95,7 @@ OWN = (
     "gender paradigm lemma",
     "role edit lemma known",
     "role edit place type",
+    "role edit left type",
     "role gender case lemma_end",
     "role gender family",
     "edit shape last1",

@@ -30,9 +30,12 @@ class Rule(NamedTuple):
 def rules(language: Language) -> list[Rule]:
     table = language.normalizer
     try:
+        cases = table.get("cases", CASES)
+        adjectives = list(_declensions(table.get("adjectives", {}), ADJECTIVE, cases))
         return [
-            *_declensions(table.get("nouns", {}), NOUN, table.get("cases", CASES)),
-            *_declensions(table.get("adjectives", {}), ADJECTIVE, table.get("cases", CASES)),
+            *_declensions(table.get("nouns", {}), NOUN, cases),
+            *adjectives,
+            *(_to_masculine(adjectives) if table.get("masculine_adjectives") else ()),
             *_possessives(table.get("possessives", {})),
         ]
     except ValueError as error:
@@ -71,6 +74,14 @@ def _declensions(table: Mapping[str, list[str]], role: int, cases: list[str]) ->
             for case, cell in zip(cases, cells, strict=False):
                 for ending in cell.split("/") if cell != "." else ():
                     yield Rule(_ending(ending), _ending(cells[0]), role, gender, case)
+
+
+def _to_masculine(adjectives: list[Rule]) -> Iterator[Rule]:
+    """Rules that agree with nothing, so they suit an adjective alone: ковидную, ковидный."""
+    bases = dict.fromkeys(rule.base for rule in adjectives if rule.gender == "masculine")
+    for rule in adjectives:
+        if rule.gender != "masculine" and len(rule.base) < 3:
+            yield from (Rule(rule.ending, base, ADJECTIVE) for base in bases)
 
 
 def _possessives(table: Mapping[str, Any]) -> Iterator[Rule]:

@@ -74,6 +74,11 @@ class _Inflector:
         """Possessives are rare, so all the cases of one suffix are counted together."""
         return self._plainest.get(rule, rule)
 
+    def plural(self, base: str, case: str) -> list[str]:
+        """The forms of a plural name, such as Ateny, that are in the frequency list."""
+        forms = self._forms(base, case, ["plural"])
+        return [form for rule, form in forms if rule.gender and form in self._frequency]
+
     def inflect(self, base: str, case: str, genders: Sequence[str]) -> str:
         forms = self._forms(base, case, genders) if case != "Nom" else []
         # Chance look-alikes are no proof that names in this letter take an ending.
@@ -125,6 +130,13 @@ class _Inventor:
         for (_, female), words in self._native.items():
             for word in words[:1000]:
                 self._inflector.study(word, [_SINGULAR[female]])
+
+        self._plural_places = [
+            place
+            for place in self._frequent[PLACE]
+            if all(set(self._inflector.plural(place, case)) - {place} for case in ("Gen", "Loc"))
+            and place[-1] not in "aа"
+        ]
 
     def _pick(self, kind: int) -> str:
         frequent = self._frequent[kind] if self._random.random() < 0.5 else []
@@ -204,6 +216,8 @@ class _Inventor:
             layouts |= {(last, first, middle): 5, (first, middle): 5, (initial, initial, last): 14}
         case = self._case(_PERSON_CASES)
         layout = random.choices(list(layouts), list(layouts.values()))[0]
+        if initial in layout and random.random() < 0.5:
+            case = "Gen"  # initials mostly name an author or a namesake
         if case == "Poss" and not (female and (self._suffix or layout != (first,))):
             layout = (first,) if female or random.random() < 0.1 else (last,)
         elif case == "Poss":
@@ -221,6 +235,11 @@ class _Inventor:
 
     def place(self) -> Example:
         base, case = self._pick(PLACE), self._case(_OTHER_CASES)
+        if self._plural_places and self._random.random() < 0.12:
+            base = self._random.choice(self._plural_places)
+            form = self._random.choice(self._inflector.plural(base, case) or [base])
+            example = self._example([form.capitalize()], [base.capitalize()], "LOC", case)
+            return example._replace(plural=True)
         form = self._inflector.inflect(base, case, _SINGULAR)
         return self._example([form.capitalize()], [base.capitalize()], "LOC", case)
 

@@ -80,6 +80,7 @@ class Reader:
             if r.case and len(r.base) == 1 and r.ending[:1] == r.base
         }
 
+        self.endings.discard("")
         self.genders = {rule.gender for rule in self.rules}
         tags = {("", ""): 0}
         self.tags = np.array([tags.setdefault((r.gender, r.case), len(tags)) for r in self.rules])
@@ -117,7 +118,8 @@ class Reader:
 
     def _ending_of(self, key: str) -> _Ending:
         last = key[-1]
-        if len(key) > MAX_LETTERS or len(key) < 2 or not last.isalpha():
+        # Initials and web addresses have no ending: О.А, mos.ru.
+        if len(key) > MAX_LETTERS or len(key) < 2 or not last.isalpha() or "." in key[-4:]:
             return self._ending("", False, False)
         # An ending may be empty only after a consonant of the language's own script.
         bare = last not in VOWELS and ("Ѐ" <= last <= "ӿ") == self._cyrillic
@@ -140,7 +142,7 @@ class Reader:
                 ("-" + ending, ""): {
                     rule[2:]: at
                     for at, rule in enumerate(self.rules)
-                    if rule.case and ending and rule.ending == rule.base + ending
+                    if rule.case and rule.ending == rule.base + ending
                 }
             }
         rules = [list(found.values()) for found in edits.values()]

@@ -10,7 +10,7 @@ from pathlib import Path
 from bsnlp_ner.formats.conllu import Token, read_conllu
 from bsnlp_ner.normalizer.examples import Example
 from bsnlp_ner.normalizer.grammar import ADJECTIVE, NOUN
-from bsnlp_ner.normalizer.readings import Reader
+from bsnlp_ner.normalizer.readings import SEEN, UNSEEN, Reader
 from bsnlp_ner.normalizer.spelling import fold
 
 _NAME_TYPES = {
@@ -86,7 +86,8 @@ def _examples(sentence: list[Token], spans: Iterator[_Span], reader: Reader) -> 
             and "Case" in token.features
             and start % 4 == 0
         ):
-            yield Example(token.form, token.lemma, ("LOC", "PER", "ORG")[start % 3], None, 0.3)
+            type, sight = ("LOC", "PER", "ORG")[start % 3], UNSEEN if start % 5 == 1 else SEEN
+            yield Example(token.form, token.lemma, type, None, 0.3, (sight,))
 
 
 def _is_people(token: Token) -> bool:

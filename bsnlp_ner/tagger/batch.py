@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bsnlp_ner.document import Document
+from bsnlp_ner.document import Analysis, Document
 from bsnlp_ner.language import Language
 from bsnlp_ner.tagger.hashing import Ints
 from bsnlp_ner.tagger.tokens import Tokens, tokenize
@@ -18,6 +18,7 @@ class Batch:
     language: Language
     tokens: Tokens
     words: Words
+    analysis: Sequence[Analysis] | None  # per token, if Stanza gave the tokens
 
     def marked(self) -> tuple[Ints, Ints, list[str]]:
         """The documents' own mentions as first tokens, last tokens and types."""
@@ -37,5 +38,10 @@ class Batch:
 
 
 def prepare(documents: Sequence[Document], language: Language) -> Batch:
+    analysis = None
+    if language.stanza:
+        from bsnlp_ner.tagger.parsing import parse
+
+        documents, analysis = parse(documents, language)
     tokens = tokenize(documents, language)
-    return Batch(documents, language, tokens, distinct_words(tokens, language))
+    return Batch(documents, language, tokens, distinct_words(tokens, language), analysis)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from bsnlp_ner.tagger.features import Group
-from bsnlp_ner.tagger.hashing import Flags, Floats, Index, Ints, Keys
+from bsnlp_ner.tagger.hashing import Flags, Floats, Index, Ints, Keys, spread
 
 PLACES = "BILU"  # begins, inside, last, the only token; label 0 is O
 _ROWS = 2048  # handled together: few enough to stay in the processor's cache
@@ -58,14 +58,12 @@ def _in_step(starts: Ints, ends: Ints) -> Iterator[list[Ints]]:
         yield [row[:count] for row, count in zip(tokens, counts.tolist(), strict=True)]
 
 
-def viterbi(scores: Floats, transitions: Floats, first: Flags, leaning: Floats) -> Ints:
-    """The best labels, with `leaning` added to every token's scores."""
+def viterbi(scores: Floats, transitions: Floats, first: Flags) -> Ints:
     starts = first.nonzero()[0]
     labels = np.zeros(len(scores), np.intp)
-    transitions = transitions + leaning
     moves = transitions[:, :, None]
     for steps in _in_step(starts, np.append(starts[1:], len(first))):
-        best = [(scores[steps[0]] + leaning).T.copy()]  # label × sentence
+        best = [scores[steps[0]].T.copy()]  # label × sentence
         for tokens in steps[1:]:
             reached = (best[-1][:, None, : len(tokens)] + moves).max(0)
             reached += scores.take(tokens, axis=0).T
@@ -87,10 +85,13 @@ def spans(labels: Ints, first: Flags) -> tuple[Ints, Ints, Ints]:
     return tokens[begins], tokens[np.roll(begins, -1)], types[begins]
 
 
-def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Every item of some ranges, and where each range begins among them."""
-    offsets = lengths.cumsum() - lengths
-    return np.arange(lengths.sum()) + (starts - offsets).repeat(lengths), offsets
+def lone_gains(scores: Floats, transitions: Floats) -> Floats:
+    """By how much each token's best reading as a name by itself beats "no name", among O's."""
+    best = np.full(len(scores), -np.inf, np.float32)
+    for only in range(len(PLACES), len(transitions), len(PLACES)):
+        moves = transitions[0, only] + transitions[only, 0] - 2 * transitions[0, 0]
+        np.maximum(best, scores[:, only] + moves, out=best)
+    return best - scores[:, 0]
 
 
 def span_scores(scores: Floats, transitions: Floats, first: Ints, last: Ints) -> Floats:

@@ -2,128 +2,182 @@
 
 A `Group` gives the features of some distinct things (words, or patterns of context) and says which
 of them each token has. So a feature is worked out and weighed once per thing, not once per token.
+Names read `family.feature`. Trained models hold their hashes: a change here is a new model format.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bsnlp_ner.dictionary import dictionary
 from bsnlp_ner.tagger.batch import Batch
-from bsnlp_ner.tagger.hashing import Hashes, Ints, Keys, join, number, salt, shorten
+from bsnlp_ner.tagger.hashing import Flags, Hashes, Ints, Keys, Lines, join, number, salt, shorten, spread
 from bsnlp_ner.tagger.lexicon import Lexicon, usage_keys, word_classes
 from bsnlp_ner.tagger.tables import match_phrases
 from bsnlp_ner.tagger.words import Case
 
-Columns = dict[str, Ints]  # named "family.feature"; an ablation leaves out a family
-X = set()
 BIAS = shorten(np.array([salt("bias.always@shapes")]))  # the key of a feature that every token has
+FAMILIES = (
+    "word", "affix", "shape", "dictionary", "class", "listed", "learned", "capitals", "trigger",
+    "quote", "document",
+)  # fmt: skip
+
+# What a token learns of the words around it.
+_NEIGHBOUR = (
+    "word.own", "word.stem", "affix.own_suffix2", "class.1", "class.2", "learned.usage",
+    "listed.kinds", "dictionary.known",
+)  # fmt: skip
+_SECOND_NEIGHBOUR = ("word.stem", "class.1")
+_CUE = ("word.stem", "class.1", "class.2")
+_COMPANION = ("learned.usage", "listed.kinds", "class.1")
+_TRIGGER_REACH = 5
+_LONGEST_TITLE = 8
+_PRIME = np.uint64(1_000_003)
 
 
 class Group(NamedTuple):
-    names: list[str]
+    names: tuple[str, ...]
     keys: Keys  # feature × thing
-    index: Ints  # per token, its thing; -1 for none
-
-
-def _group(place: str, columns: Columns, index: Ints) -> Group:
-    names = [f"{name}@{place}" for name in columns]
-    values = np.array(list(columns.values()), np.uint64)
-    values += np.array([salt(name) for name in names])[:, None]
-    return Group(names, shorten(values), index)
+    index: Ints  # per token, its thing, or -1 for none
 
 
 def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
     tokens, words = batch.tokens, batch.words
-    word = _word_columns(batch, lexicon)
+    columns = _word_columns(batch, lexicon)
 
-    def some(*names: str) -> Columns:
-        return {name: word[name] for name in names}
+    def of_words(place: str, names: Sequence[str], index: Ints, family: str = "") -> Group:
+        return _group(place, {family + name: columns[name] for name in names}, index)
 
-    before = np.where(tokens.first, -1, np.roll(words.of, 1))
-    after = np.where(np.roll(tokens.first, -1), -1, np.roll(words.of, -1))
-    before2 = np.where(tokens.first, -1, np.roll(before, 1))
-    after2 = np.where(after < 0, -1, np.roll(after, -1))
-    near = some("word.own", "word.stem", "affix.own_suffix2", "class.1", "class.2", "learned.usage", "listed.kinds", "dictionary.known")
-    far = some("word.stem", "class.1")
-    yield _group("0", word, words.of)
-    yield _group("-1", near, before)
-    yield _group("+1", near, after)
-    yield _group("-2", far, before2)
-    yield _group("+2", far, after2)
+    before, after = _previous(words.of, tokens.first), _next(words.of, tokens.first)
+    before2, after2 = _previous(before, tokens.first), _next(after, tokens.first)
+    yield _group("0", columns, words.of)
+    yield of_words("-1", _NEIGHBOUR, before)
+    yield of_words("+1", _NEIGHBOUR, after)
+    yield of_words("-2", _SECOND_NEIGHBOUR, before2)
+    yield of_words("+2", _SECOND_NEIGHBOUR, after2)
 
-    # One more item at the end, which the index -1 reaches.
-    cases = np.append(words.case, Case.EDGE.value)
-    case = cases[words.of]
+    cases = np.append(words.case, Case.EDGE.value).astype(np.uint8)  # the index -1 finds the edge
+    case, left, right = cases.take(words.of), cases.take(before), cases.take(after)
     yield _patterns(
         "shapes",
-        {"a": cases[before2], "b": cases[before], "c": case, "d": cases[after], "e": cases[after2], "n": tokens.new_line},
-        {"bias.always": "", "shape.left": "abc", "shape.middle": "bcd", "shape.right": "cde", "shape.all": "abcde", "shape.b": "bc", "shape.d": "cd", "shape.line": "bcn"},
+        dict(a=cases.take(before2), b=left, c=case, d=right, e=cases.take(after2), n=tokens.new_line),
+        {
+            "bias.always": "",
+            "shape.before": "bc",
+            "shape.after": "cd",
+            "shape.left": "abc",
+            "shape.middle": "bcd",
+            "shape.right": "cde",
+            "shape.all": "abcde",
+            "shape.line": "bcn",
+        },
     )
 
     capital = case >= Case.TITLE.value
-    trigger = _trigger(batch, case)
-    cues = some("word.stem", "class.1", "class.2")
-    yield _group("trigger", {f"trigger.{name}": value for name, value in cues.items()}, np.where(capital, trigger, -1))
+    trigger = _trigger(batch, case, capital)
+    yield of_words("trigger", _CUE, trigger, "trigger.")
 
-    # The same stem elsewhere in the document.
-    examples, same = number(join(words.stem[words.of], tokens.document))
-    inside = (capital & (case != Case.OPENING.value) & (case != Case.HEADLINE.value)).nonzero()[0]
-    leader = np.full(len(examples), -1)
-    leader[same[inside[::-1]]] = inside[::-1]
-    leader = leader[same]
-    seen = (leader >= 0) * 1
-    seen += 2 * (np.bincount(same[(case == Case.LOWER.value) | (case == Case.SHORT.value)], minlength=len(examples))[same] > 0)
-    seen += 4 * (np.bincount(same, minlength=len(examples))[same] > 2)
-    led = capital & (leader >= 0)
-    yield _group("first", {f"document.{name}": value for name, value in cues.items()}, np.where(led, trigger[leader], -1))
-    known = some("learned.usage", "listed.kinds", "class.1")
-    yield _group("first-1", {f"document.{name}": value for name, value in known.items()}, np.where(led, before[leader], -1))
-    yield _group("first+1", {f"document.{name}": value for name, value in known.items()}, np.where(led, after[leader], -1))
+    # A name is often introduced where it first stands inside a sentence: `prezydent Andrzej Duda`.
+    seen, introduction = _elsewhere(batch, case)
+    introduced = capital & (introduction >= 0)
+    for place, names, word in (
+        ("cue", _CUE, trigger),
+        ("-1", _COMPANION, before),
+        ("+1", _COMPANION, after),
+    ):
+        yield of_words(place, names, np.where(introduced, word[introduction], -1), "document.")
 
-    listed, listed_place = match_phrases(lexicon.listed, words.stem, words.of, tokens.first)
-    learned, learned_place = match_phrases(lexicon.learned, words.stem, words.of, tokens.first)
-    quoted = _quoted(batch, case)
     yield _patterns(
         "context",
+        dict(
+            c=case,
+            s=seen,
+            k=(columns["dictionary.known"] & np.uint64(15)).astype(np.uint8).take(words.of),
+            q=_quoted(batch, case),
+            l=match_phrases(lexicon.listed, words.stem, words.of, tokens.first),
+            m=match_phrases(lexicon.learned, words.stem, words.of, tokens.first),
+            b=(left[introduction] + 1) * introduced,
+            a=(right[introduction] + 1) * introduced,
+        ),
         {
-            "c": case, "s": seen, "k": (word["dictionary.known"] & np.uint64(15))[words.of], "q": quoted,
-            "l": listed * np.intp(4) + listed_place, "m": learned * np.intp(4) + learned_place,
-            "b": np.where(led, cases[before[leader]], 31), "a": np.where(led, cases[after[leader]], 31),
+            "document.case": "cs",
+            "document.known": "csk",
+            "document.shape": "bca",
+            "quote.place": "cq",
+            "listed.phrase": "lc",
+            "learned.phrase": "m",
+            "learned.phrase_case": "mc",
         },
-        {"document.case": "cs", "document.known": "csk", "quote.place": "cq", "listed.phrase": "lc", "learned.phrase": "mc", "learned.p": "m", "document.shape": "bca"},
     )
 
+    if batch.analysis is not None:
+        # Lemma, part of speech and grammatical case, each line of them a distinct thing.
+        rows: dict[tuple[str, ...], int] = {}
+        index = np.array([rows.setdefault(row, len(rows)) for row in batch.analysis], np.intp)
+        lemma, tag, grammar = (Lines("".join(f"{row[at]}\n" for row in rows)).whole for at in range(3))
+        parsed = {"stanza.lemma": lemma, "stanza.tag": tag, "stanza.case": join(tag, grammar)}
+        yield _group("0", parsed, index)
+        yield _group("-1", parsed, _previous(index, tokens.first))
+        yield _group("+1", parsed, _next(index, tokens.first))
 
-def _patterns(place: str, parts: Columns, patterns: dict[str, str]) -> Group:
+
+def _previous(values: Ints, first: Flags) -> Ints:
+    moved = np.empty_like(values)
+    moved[1:] = values[:-1]
+    moved[first] = -1
+    return moved
+
+
+def _next(values: Ints, first: Flags) -> Ints:
+    moved = np.empty_like(values)
+    moved[:-1] = values[1:]
+    moved[first.nonzero()[0] - 1] = -1
+    return moved
+
+
+@cache
+def _salts(place: str, names: tuple[str, ...]) -> Hashes:
+    return np.array([[salt(f"{name}@{place}")] for name in names])
+
+
+def _group(place: str, columns: dict[str, Hashes], index: Ints) -> Group:
+    names = tuple(columns)
+    return Group(names, shorten(np.array(list(columns.values())) + _salts(place, names)), index)
+
+
+def _patterns(place: str, parts: dict[str, Ints | Flags], patterns: dict[str, str]) -> Group:
     """Features that each join some of the tokens' `parts`, which are named by letters."""
-    whole = np.zeros(len(next(iter(parts.values()))), np.uint64)
-    for part in parts.values():
-        whole *= np.uint64(1_000_003)
-        whole += part.astype(np.uint64)
-    examples, index = number(whole)
+    examples, index = number(_joined(list(parts.values()), len(parts["c"])))
     values = {letter: part[examples].astype(np.uint64) for letter, part in parts.items()}
-    columns: Columns = {}
-    for name, letters in patterns.items():
-        column = np.zeros(len(examples), np.uint64)
-        for letter in letters:
-            column = column * np.uint64(1_000_003) + values[letter]
-        columns[name] = column
+    columns = {
+        name: _joined([values[letter] for letter in letters], len(examples))
+        for name, letters in patterns.items()
+    }
     return _group(place, columns, index)
 
 
-def _word_columns(batch: Batch, lexicon: Lexicon) -> Columns:
-    words, language = batch.words, batch.language
-    own = salt(language.tagger.get("weights_of", language.code))
+def _joined(parts: Sequence[Ints | Flags], size: int) -> Hashes:
+    """Of unsigned parts."""
+    whole = np.zeros(size, np.uint64)
+    for part in parts:
+        whole *= _PRIME
+        whole += part
+    return whole
+
+
+def _word_columns(batch: Batch, lexicon: Lexicon) -> dict[str, Hashes]:
+    """Those that are salted with `own` have weights per language. The languages share the rest."""
+    words, lower, plain = batch.words, batch.words.lower_lines, batch.words.plain_lines
+    own = salt(batch.language.weights_of)
     case = words.case.astype(np.uint64)
     capital = (words.case >= Case.TITLE.value).astype(np.uint64)
-    classes = word_classes(lexicon.classes, words.stem, language).astype(np.uint64)
-    lower, plain = words.lower_lines, words.plain_lines
-    known = _known(batch)
-    usage = lexicon.usage(usage_keys(words))
-    kinds = lexicon.listed(words.stem) & 0x7FFF
-    columns = {
+    classes = word_classes(lexicon.classes, words.stem, batch.language).astype(np.uint64)
+    known = _known(batch, (capital > 0) | (classes[:, 0] == 0)) + case * 16
+    usage = lexicon.usage(usage_keys(words)).astype(np.uint64)
+    kinds = (lexicon.listed(words.stem) & 0x7FFF).astype(np.uint64)
+    return {
         "word.own": join(lower.whole, own),
         "word.plain": join(plain.whole, capital),
         "word.stem": join(words.stem, capital),
@@ -133,56 +187,77 @@ def _word_columns(batch: Batch, lexicon: Lexicon) -> Columns:
         "affix.suffix4": join(plain.suffix(4), capital),
         "affix.own_suffix2": join(lower.suffix(2), capital + own),
         "affix.own_suffix3": join(lower.suffix(3), capital + own),
-        "shape.word": words.shape,
+        "shape.word": words.shape.astype(np.uint64),
         "shape.own": case + own,
-        "dictionary.known": known + (case << np.uint64(4)),
-        "dictionary.own": known + (case << np.uint64(4)) + own,
-        "learned.usage": usage * np.uint64(2) + capital,
-        "learned.case": usage * np.uint64(32) + case,
-        "learned.name": lexicon.learned(words.stem) * np.uint64(32) + case,
-        "capitals.share": lexicon.capitals(words.stem) * np.uint64(32) + case,
-        "listed.kinds": kinds * np.uint64(2) + capital,
-        "listed.known": (kinds * np.uint64(32) + case) * np.uint64(16) + known,
+        "dictionary.known": known,
+        "dictionary.own": known + own,
+        "learned.usage": usage * 2 + capital,
+        "learned.case": usage * 32 + case,
+        "learned.name": lexicon.learned(words.stem).astype(np.uint64) * 32 + case,
+        "capitals.share": lexicon.capitals(words.stem).astype(np.uint64) * 32 + case,
+        "listed.kinds": kinds * 2 + capital,
+        "listed.known": kinds * 512 + known,
+        **{f"class.{at}": column * 2 + capital for at, column in enumerate(classes.T)},
     }
-    for index in range(classes.shape[1]):
-        columns[f"class.{index}"] = classes[:, index] * np.uint64(2) + capital
-    return columns
 
 
-def _known(batch: Batch) -> Hashes:
-    """Whether the dictionary has each word as a common word, as a name, and as a base form."""
+def _known(batch: Batch, asked: Flags) -> Hashes:
+    """Whether the dictionary has a word in lower case, and whether capitalised, and as what.
+
+    Asking is slow, so a frequent lower-case word is taken for an ordinary one.
+    """
     lemma, words = dictionary(batch.language).get, batch.words
-    known = np.zeros(len(words.lower), np.uint64)
-    known[:] = [
-        0 if (base := lemma(word)) is None else 2 if base[0].isupper() else 1 if base == word else 3
-        for word in words.lower
-    ]
-    capitals = (words.case >= Case.TITLE.value).nonzero()[0]
-    known[capitals] += np.array([
-        0 if (base := lemma(words.lower[index].title())) is None else 4 if base[0].isupper() else 8
-        for index in capitals.tolist()
-    ], np.uint64)
+
+    def in_lower_case(word: str) -> int:
+        base = lemma(word)
+        return 0 if not base else 2 if base[0].isupper() else 1 if base == word else 3
+
+    def capitalised(word: str) -> int:
+        base = lemma(word.title())
+        return 0 if not base else 4 if base[0].isupper() else 8
+
+    known = np.where(asked, np.uint64(0), np.uint64(1))
+    for ask, where in ((in_lower_case, asked), (capitalised, words.case >= Case.TITLE.value)):
+        known[where] += np.array([ask(words.lower[at]) for at in where.nonzero()[0].tolist()], np.uint64)
     return known
 
 
-def _trigger(batch: Batch, case: Ints) -> Ints:
-    """The last full lower-case word, up to five tokens back: `газета` in `газета «Вести»`."""
-    places = np.arange(len(case))
-    last = np.maximum.accumulate(np.where(case == Case.LOWER.value, places, -1))
-    start = np.maximum.accumulate(np.where(batch.tokens.first, places, 0))
-    return np.where((last >= start) & (places - last <= 5), batch.words.of[last], -1)
+def _trigger(batch: Batch, case: Ints, capital: Flags) -> Ints:
+    """Before each capital, the nearest long lower-case word: `газета` in `газета «Вести»`."""
+    trigger = np.full(len(case), -1)
+    places = capital.nonzero()[0]
+    lower = case == Case.LOWER.value
+    stops = (lower | batch.tokens.first).nonzero()[0]
+    last = stops[stops.searchsorted(places, "right") - 1]
+    trigger[places] = np.where(lower[last] & (places - last <= _TRIGGER_REACH), batch.words.of[last], -1)
+    return trigger
+
+
+def _elsewhere(batch: Batch, case: Ints) -> tuple[Ints, Ints]:
+    """How else the document writes each token's stem, and where first as a name (or -1)."""
+    examples, same = number(join(batch.words.stem.take(batch.words.of), batch.tokens.document))
+    named = case >= Case.TITLE.value
+    named &= (case != Case.OPENING.value) & (case != Case.HEADLINE.value)
+    places = named.nonzero()[0][::-1]
+    introduction = np.full(len(examples), -1)
+    introduction[same[places]] = places
+    seen = (introduction >= 0).astype(np.uint8)
+    seen[same[(case == Case.LOWER.value) | (case == Case.SHORT.value)]] |= 2
+    seen[np.bincount(same) > 2] |= 4
+    return seen.take(same), introduction.take(same)
 
 
 def _quoted(batch: Batch, case: Ints) -> Ints:
     """Each token's place in a short quotation, and how the quotation begins."""
-    quoted = np.zeros(len(case), np.intp)
+    quoted = np.zeros(len(case), np.uint8)
     marks = ((case == Case.OPEN_QUOTE.value) | (case == Case.CLOSE_QUOTE.value)).nonzero()[0]
     opens, closes = marks[:-1], marks[1:]
     lengths = closes - opens - 1
     pairs = (case[opens] == Case.OPEN_QUOTE.value) & (case[closes] == Case.CLOSE_QUOTE.value)
-    pairs &= (lengths > 0) & (lengths <= 8) & (batch.tokens.document[opens] == batch.tokens.document[closes])
-    opens, lengths = opens[pairs], lengths[pairs]
-    places = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
-    edges = 1 + (places == 0) + 2 * (places == lengths.repeat(lengths) - 1)
-    quoted[opens.repeat(lengths) + 1 + places] = edges + 8 * case[opens + 1].repeat(lengths)
+    pairs &= (lengths > 0) & (lengths <= _LONGEST_TITLE)
+    pairs &= batch.tokens.document[opens] == batch.tokens.document[closes]
+    opens, closes, lengths = opens[pairs], closes[pairs], lengths[pairs]
+    quoted[spread(opens + 1, lengths)[0]] = 1 + 8 * case[opens + 1].repeat(lengths)
+    quoted[opens + 1] += 1
+    quoted[closes - 1] += 2
     return quoted

@@ -11,7 +11,7 @@ from bsnlp_ner.progress import steps
 from bsnlp_ner.tagger.crf import Crf, labels_for
 from bsnlp_ner.tagger.examples import Examples
 from bsnlp_ner.tagger.features import BIAS
-from bsnlp_ner.tagger.hashing import Floats, Index, Keys
+from bsnlp_ner.tagger.hashing import Flags, Floats, Index, Keys
 
 _NEVER = -50.0  # the score of a label that no example has
 
@@ -33,6 +33,7 @@ class Fitted:
     estimator: Any
     keys: Keys
     crf: Crf
+    seen: Flags  # which labels the examples had
     prior_weights: Floats  # the other model's label × ours
 
 
@@ -97,7 +98,7 @@ def fit(examples: Sequence[Examples], types: Sequence[str], settings: Settings) 
     crf = Crf(tuple(types), keys[used], own[np.append(True, used)], transitions)
     absent = np.full(len(labels), _NEVER, np.float32)
     absent[list(map(int, estimator.classes_))] = 0
-    return Fitted(estimator, keys, leaning(crf, absent), prior)
+    return Fitted(estimator, keys, leaning(crf, absent), absent == 0, prior)
 
 
 def blend(types: Sequence[str], parts: Sequence[tuple[Crf, Floats]], transitions: Floats) -> Crf:

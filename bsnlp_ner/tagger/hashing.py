@@ -103,6 +103,12 @@ def number(values: Ints) -> tuple[Ints, Ints]:
     return order[new], numbers
 
 
+def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Every item of some ranges, and where each range begins among them."""
+    offsets = lengths.cumsum() - lengths
+    return np.arange(lengths.sum()) + (starts - offsets).repeat(lengths), offsets
+
+
 class Index:
     """Finds keys among sorted `keys` by linear probing, many at a time."""
 

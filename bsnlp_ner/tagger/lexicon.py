@@ -37,7 +37,7 @@ def list_names(kinds: Mapping[str, set[str]]) -> Table:
     phrases = []
     for bit, names in enumerate(kinds.values()):
         documents = [Document(text=name, lang="") for name in sorted(names)]
-        batch = prepare(documents, parse_language('code = ""', ""))
+        batch = prepare(documents, parse_language('code = "any"', ""))
         lengths = np.bincount(batch.tokens.document, minlength=len(names))
         bits = np.full(len(names), 1 << bit)
         phrases.append((batch.words.stem[batch.words.of], lengths.cumsum() - lengths, lengths, bits))

@@ -1,8 +1,9 @@
-"""A tagger's files: numpy arrays, which hold no code."""
+"""A tagger's files: numpy arrays and JSON, which hold no code."""
 
 import io
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import Any
 
@@ -10,22 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bsnlp_ner.tagger.crf import Crf
+from bsnlp_ner.tagger.finders import Baseline, Model
 from bsnlp_ner.tagger.lexicon import Lexicon
 from bsnlp_ner.tagger.tables import Table
 
 
-@dataclass(frozen=True, slots=True)
-class Model:
-    crf: Crf
-    lexicon: Lexicon
-
-
-def read_model(files: Mapping[str, bytes], code: str) -> Model:
+def read_model(files: Mapping[str, bytes], code: str) -> Model | Baseline:
+    if (baseline := f"tagger/{code}.baseline.json") in files:
+        table = json.loads(files[baseline])
+        return Baseline(tuple(table["types"]), table["names"])
     tables = (read_table(files[table_file(code, field.name)]) for field in fields(Lexicon))
     return Model(_read_crf(files[f"tagger/{code}.weights.npz"]), Lexicon(*tables))
 
 
-def model_files(model: Model, code: str) -> dict[str, bytes]:
+def model_files(model: Model | Baseline, code: str) -> dict[str, bytes]:
+    if isinstance(model, Baseline):
+        return {f"tagger/{code}.baseline.json": json.dumps(asdict(model)).encode()}
     crf = model.crf
     rows, labels = crf.weights.nonzero()
     weights = _write(

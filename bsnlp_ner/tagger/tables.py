@@ -32,6 +32,12 @@ def table(hashes: Hashes, values: Ints) -> Table:
     return Table(keys, np.concatenate([zeros, values[firsts]]))
 
 
+def merged(first: Table, second: Table) -> Table:
+    """Where both have a key, the first table's value stays."""
+    keys, places = np.unique(np.append(first.keys, second.keys), return_index=True)
+    return Table(keys, np.concatenate([first.values, second.values[1:]])[np.append(0, places + 1)])
+
+
 def phrase_table(phrases: Iterable[tuple[Hashes, Ints, Ints, Ints]]) -> Table:
     """From (stems, starts, lengths, bits): each phrase maps to the union of its 15 bits."""
     hashes, values = [np.zeros(0, np.uint64)], [np.zeros(0, np.uint16)]
@@ -50,12 +56,12 @@ def phrase_table(phrases: Iterable[tuple[Hashes, Ints, Ints, Ints]]) -> Table:
     return Table(keys, union)
 
 
-def match_phrases(phrases: Table, stems: Hashes, words: Ints, first: Flags) -> tuple[Ints, Ints]:
+def match_phrases(phrases: Table, stems: Hashes, words: Ints, first: Flags) -> Ints:
     """Per token, the bits of the longest phrase of two or more words over it, and its place there.
 
-    The place is 1 at the start, 2 inside and 3 at the end.
+    The place is in the two lowest bits: 1 at the start, 2 inside and 3 at the end.
     """
-    bits, places = np.zeros((2, len(words)), np.uint16)
+    marks = np.zeros(len(words), np.uint32)
     stops = np.append(first, True)
     starts = (phrases(stems) >= _CONTINUES).take(words).nonzero()[0]
     prefix = stems[words[starts]]
@@ -69,8 +75,8 @@ def match_phrases(phrases: Table, stems: Hashes, words: Ints, first: Flags) -> t
         whole = (values % _CONTINUES).nonzero()[0]
         if len(whole):
             covered = starts[whole, None] + np.arange(length)
-            bits[covered] = values[whole, None] % _CONTINUES
-            places[covered] = [1, *[2] * (length - 2), 3]
+            places = np.array([1, *[2] * (length - 2), 3])
+            marks[covered] = places + values[whole, None] % _CONTINUES * np.intp(4)
         more = values >= _CONTINUES
         starts, prefix = starts[more], prefix[more]
-    return bits, places
+    return marks

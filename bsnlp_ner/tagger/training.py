@@ -10,9 +10,9 @@ from bsnlp_ner.language import Language
 from bsnlp_ner.tagger.batch import Batch, prepare
 from bsnlp_ner.tagger.crf import labels_for
 from bsnlp_ner.tagger.examples import UNSURE, disguised, examples
+from bsnlp_ner.tagger.finders import Baseline, Model
 from bsnlp_ner.tagger.fitting import Settings, blend, fit, leaning
 from bsnlp_ner.tagger.lexicon import Lexicon, count_capitals, learn_names
-from bsnlp_ner.tagger.model import Model
 from bsnlp_ner.tagger.pieces import pieces
 from bsnlp_ner.tagger.tables import Table
 
@@ -75,26 +75,39 @@ def extend_tagger(
     It is linear in those, so both fold into one set of weights, as fast to tag with as any.
     """
     types = _types(documents)
-    same_types = set(types) <= set(base.crf.types)
-    types = list(base.crf.types) if same_types else types
-    width = len(base.crf.transitions)
-    centre = (np.eye(width) - 1 / width).astype(np.float32)
-    prior = replace(base.crf, weights=base.crf.weights @ centre)
+    types = list(base.types) if set(types) <= set(base.types) else types
+    centred = replace(base.crf, weights=base.crf.weights - base.crf.weights.mean(1, keepdims=True))
     batches = _batches(documents, {language.code: language}, settings)
     thin = _thinning(batches, settings)
     parts = [
-        examples(batch, base.lexicon, types, thin=thin, without=settings.without, prior=prior)
+        examples(batch, base.lexicon, types, thin=thin, without=settings.without, prior=centred)
         for batch in batches
     ]
-    fitted = fit(parts, types, settings)
-    same = np.eye(len(labels_for(types)), dtype=np.float32)
-    through, transitions = centre @ fitted.prior_weights, fitted.crf.transitions
-    if not same_types:
-        return Model(blend(types, [(fitted.crf, same), (base.crf, through)], transitions), base.lexicon)
-    # A few documents say little of the names that they lack, so keep a share of the old weights.
-    mixed = [(fitted.crf, _TRUST * same), (base.crf, _TRUST * through + (1 - _TRUST) * same)]
-    transitions = _TRUST * transitions + (1 - _TRUST) * base.crf.transitions
-    return Model(blend(types, mixed, transitions), base.lexicon)
+    new = fit(parts, types, settings)
+    # A few documents say little of the names that they lack, so a label that the base has too
+    # keeps a share of its old weights, and all of them if the documents never show it.
+    same = np.equal.outer(labels_for(base.types), labels_for(types)).astype(np.float32)
+    trust = np.where(same.any(0), _TRUST * new.seen, 1).astype(np.float32)
+    weights = [
+        (new.crf, np.diag(trust)),
+        (centred, new.prior_weights * trust + same * (1 - trust)),
+    ]
+    moves = np.where(same.any(0) & same.any(0)[:, None], np.minimum.outer(trust, trust), 1)
+    transitions = moves * new.crf.transitions + (1 - moves) * (same.T @ base.crf.transitions @ same)
+    return Model(blend(types, weights, transitions.astype(np.float32)), base.lexicon)
+
+
+def train_baseline(documents: Sequence[Document], language: Language) -> Baseline:
+    types = _types(documents)
+    seen: dict[tuple[str, ...], set[str]] = {}
+    for document in documents:
+        batch = prepare([document], language)
+        for first, last, type in zip(*batch.marked(), strict=True):
+            words = tuple(batch.words.written[word] for word in batch.words.of[first : last + 1])
+            seen.setdefault(words, set()).add(type)
+    clear = {words: types.index(min(kinds)) for words, kinds in seen.items() if len(kinds) == 1}
+    starts = {" ".join(words[:size]): -1 for words in clear for size in range(1, len(words))}
+    return Baseline(tuple(types), starts | {" ".join(words): kind for words, kind in clear.items()})
 
 
 def _types(documents: Sequence[Document]) -> list[str]:

@@ -1,6 +1,7 @@
 """The second pass: a name's type, and whether it is a name at all, from all its occurrences.
 
-Shares have a column for each type and a last one for "no name".
+Shares have a column for each type and a last one for "no name". Votes have one more, which counts
+the occurrences after an event's noun.
 """
 
 from collections.abc import Iterator, Sequence
@@ -8,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bsnlp_ner.tagger.hashing import Floats, Hashes, Ints, join, number
+from bsnlp_ner.tagger.hashing import Flags, Floats, Hashes, Ints, join, number
 
 _UNIT = 1 << 12  # votes are whole numbers, whose sum does not depend on the order of the files
 _TEMPERATURE = 1.5  # the CRF is too sure of itself
 _FULL_NAME = 3.0  # the weight of a full name in the vote on its surname
+_EVENT_SHARE = 0.05  # of a name's occurrences after an event's noun, which makes it an event
 _DOUBT = 0.02  # lets a clear local reading stand against the collection
 
 
@@ -24,7 +26,7 @@ class Ballots(NamedTuple):
 
 
 def document_shares(
-    gains: Floats, documents: Ints, keys: Hashes, surnames: Hashes, person: int
+    gains: Floats, event: Flags, documents: Ints, keys: Hashes, surnames: Hashes, types: Sequence[str]
 ) -> tuple[Floats, Ints]:
     """Each span's shares in the light of its document, and its vote: one per name and document.
 
@@ -32,13 +34,15 @@ def document_shares(
     """
     logits = np.concatenate([gains, np.zeros((len(gains), 1), np.float32)], axis=1)
     own = _normal(np.exp((logits - logits.max(1, keepdims=True)) / _TEMPERATURE))
+    person = types.index("PER") if "PER" in types else -1
     full = ((own.argmax(1) == person) & (keys != surnames)).nonzero()[0]
     places = np.concatenate([documents, documents[full]])
     examples, names = number(join(np.concatenate([keys, surnames[full]]), places))
     pooled = _sums(names, np.concatenate([own, _FULL_NAME * own[full]]), len(examples))
     names = names[: len(own)]
     shares = _normal(np.sqrt(own) * _normal(pooled)[names])
-    return shares, (shares * (_UNIT / np.bincount(names)[names, None])).astype(np.int64) + 1
+    votes = np.column_stack([shares, event])
+    return shares, (votes * (_UNIT / np.bincount(names)[names, None])).astype(np.int64) + 1
 
 
 def count(forms: Ints, keys: Hashes, votes: Ints, size: int) -> Ballots:
@@ -51,7 +55,8 @@ def count(forms: Ints, keys: Hashes, votes: Ints, size: int) -> Ballots:
 class Election:
     """The vote of a whole collection, among the taggers that know the same types."""
 
-    def __init__(self) -> None:
+    def __init__(self, types: Sequence[str]) -> None:
+        self._types = types
         self._parts: list[tuple[Ints, Ballots]] = []
 
     def add(self, forms: Ints, ballots: Ballots) -> None:
@@ -70,8 +75,12 @@ class Election:
         """Each form and the column that wins."""
         forms, ballots = self._merge()
         examples, names = number(ballots.keys)
-        pooled = _normal(_sums(names, ballots.votes, len(examples)))[names]
-        support = (_normal(ballots.votes) + _DOUBT / 10) * (pooled + _DOUBT)
+        pooled = _sums(names, ballots.votes, len(examples))[names]
+        own = _normal(ballots.votes[:, :-1])
+        support = (own + _DOUBT / 10) * (_normal(pooled[:, :-1]) + _DOUBT)
+        if "EVT" in self._types:
+            event = pooled[:, -1] > _EVENT_SHARE * pooled[:, :-1].sum(1)
+            support[event, self._types.index("EVT")] = np.inf
         return zip(forms.tolist(), support.argmax(1).tolist(), strict=True)
 
 

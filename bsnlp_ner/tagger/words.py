@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from bsnlp_ner.tagger.characters import (
     UPPER,
     WORD,
 )
-from bsnlp_ner.tagger.hashing import Flags, Hashes, Ints, Lines, join, number
+from bsnlp_ner.tagger.hashing import Flags, Hashes, Ints, Lines, join, number, spread
 from bsnlp_ner.tagger.stems import romanize, stem
 from bsnlp_ner.tagger.tokens import Tokens
 
@@ -48,7 +49,7 @@ class Case(IntEnum):
     FOREIGN = 19  # Latin letters in Cyrillic text, or the reverse
 
 
-_OPENS, _SHOUTS, _CLOSES = 1, 2, 3  # roles that make one spelling into different words
+_OPENS, _SHOUTS, _CLOSES, _JOINS = 1, 2, 3, 4  # roles that make one spelling into different words
 _SIGNS = np.full(0x2100, Case.SIGN, np.intp)
 for _signs, _case in {
     "\"'": Case.OPEN_QUOTE, ",;": Case.COMMA, "-–": Case.DASH, ".!?:": Case.STOP,
@@ -76,15 +77,14 @@ class Words:
 
 
 def distinct_words(tokens: Tokens, language: Language) -> Words:
-    roles = _roles(tokens)
+    roles = _roles(tokens, language)
     examples, numbers = number(join(tokens.hashes, roles))
     starts, lengths = tokens.starts[examples], tokens.ends[examples] - tokens.starts[examples]
-    ends = (lengths + 1).cumsum() - 1
-    places = np.arange(len(ends) and ends[-1] + 1) + (starts - ends + lengths).repeat(lengths + 1)
+    places, firsts = spread(starts, lengths + 1)
+    ends = firsts + lengths
     codes, kinds = tokens.characters.codes[places], tokens.characters.kinds[places]
     codes[kinds == SPACE] = ord("_")  # inside a token that the document brought
     codes[ends], kinds[ends] = ord("\n"), 0
-    firsts = ends - lengths
     head, last = kinds[firsts], kinds[ends - 1]
     kinds[firsts] = 0
     rest = np.bitwise_or.reduceat(kinds, firsts)
@@ -122,7 +122,12 @@ def _one_script(word: re.Match[str]) -> str:
     return word[0].translate(_TO_LATIN) if re.search("[A-Za-z]", cyrillic) else cyrillic
 
 
-def _roles(tokens: Tokens) -> Ints:
+@cache
+def _particles(language: Language) -> Hashes:
+    return Lines("".join(f"{word}\n" for word in ["&", *language.tagger.get("particles", ())])).whole
+
+
+def _roles(tokens: Tokens, language: Language) -> Ints:
     codes, kinds = tokens.characters.codes, tokens.characters.kinds
     code, kind = codes[tokens.starts], kinds[tokens.starts]
     quote = (code == ord('"')) | (code == ord("'"))
@@ -146,6 +151,15 @@ def _roles(tokens: Tokens) -> Ints:
         sentences = lines.searchsorted(quotes, "right")
         closes |= loose & ((np.arange(len(quotes)) - sentences.searchsorted(sentences)) % 2 == 1)
     roles[quotes[closes]] = _CLOSES
+    # In `Ursula von der Leyen` the particles count as capitalised.
+    capital = kind & UPPER > 0
+    places = (capital[:-1] & ~capital[1:]).nonzero()[0] + 1
+    first, second = (
+        (tokens.hashes.take(places + ahead, mode="clip")[:, None] == _particles(language)).any(1)
+        for ahead in (0, 1)
+    )
+    joins = first & capital.take(places + 1 + second, mode="clip")
+    roles[places[joins]] = roles[places[joins & second] + 1] = _JOINS
     return roles
 
 
@@ -168,4 +182,5 @@ def _cases(code: Ints, head: Ints, rest: Ints, lengths: Ints, foreign: Flags, ro
     signs = head & WORD == 0
     case[signs] = _SIGNS.take(code[signs], mode="clip")
     case[roles == _CLOSES] = Case.CLOSE_QUOTE.value
+    case[roles == _JOINS] = Case.TITLE.value
     return case

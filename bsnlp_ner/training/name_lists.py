@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bsnlp_ner.formats.text import read_text
 
+_KPWR = {"nam_org_nation": "", "nam_org": "organisation", "nam_pro": "product", "nam_eve": "event"}
 _CITY_SIZES = {"large city": 300_000, "city": 15_000}
 
 
@@ -86,3 +87,8 @@ def _files(data: Path, sources: Mapping[str, list[str]]) -> Iterator[tuple[str, 
             for field, name in record.items():
                 if field.startswith(("Name_", "Abbreviation_")) and isinstance(name, str):
                     yield "organisation", name
+    for path in sources.get("typed", ()):
+        for line in read_text(data / path).splitlines():
+            base, *_, label, _ = line.split("\t")
+            if kind := next((kind for start, kind in _KPWR.items() if label.startswith(start)), ""):
+                yield kind, base

@@ -13,8 +13,9 @@ from bsnlp_ner.normalizer.training import train_normalizer
 from bsnlp_ner.pack import Pack, check_destination, write_pack
 from bsnlp_ner.progress import say
 from bsnlp_ner.shipped import MODELS
+from bsnlp_ner.tagger.finders import Model
 from bsnlp_ner.tagger.lexicon import list_names
-from bsnlp_ner.tagger.model import Model, model_files, read_table, table_file
+from bsnlp_ner.tagger.model import model_files, read_table, table_file
 from bsnlp_ner.tagger.tables import Table
 from bsnlp_ner.tagger.training import Source, train_tagger
 from bsnlp_ner.training.config import Config
@@ -72,11 +73,21 @@ def shipped_table(name: str) -> Table:
     return read_table(pack[table_file(min(pack.languages), name)])
 
 
+def with_stanza(language: Language, config: Config) -> Language:
+    """The language as it is or, if the config says so, set to take its tokens from Stanza."""
+    if not config.stanza:
+        return language
+    from bsnlp_ner.tagger.parsing import stanza_options
+
+    options = stanza_options(config.stanza, language)
+    return language.with_key("stanza", options) if options else language
+
+
 def _languages(config: Config) -> Mapping[str, Language]:
     shipped = shipped_languages()
     if unknown := set(config.languages) - set(shipped):
         raise InputError(f"{config.name}: no language file for {', '.join(sorted(unknown))}")
-    return {code: shipped[code] for code in config.languages or shipped}
+    return {code: with_stanza(shipped[code], config) for code in config.languages or shipped}
 
 
 def _held_out(config: Config, data: Path) -> set[str]:

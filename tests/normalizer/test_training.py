@@ -8,12 +8,13 @@ from bsnlp_ner.normalizer.model import Model
 from bsnlp_ner.normalizer.readings import Reader
 from bsnlp_ner.normalizer.training import extend_normalizer
 from bsnlp_ner.normalizer.treebanks import from_treebank
+from bsnlp_ner.pack import Pack
 from bsnlp_ner.shipped import MODELS
 
 
 @pytest.fixture(scope="module")
 def shipped():
-    return {f"normalizer/{p.name}": p.read_bytes() for p in (MODELS / "normalizer").iterdir()}
+    return Pack(MODELS)
 
 
 def documents(lang, pairs, type="LOC"):
