@@ -47,7 +47,9 @@ class Collection:
         election.add(np.array(numbers, np.intp), findings.ballots)
         forms = findings.spans.form.tolist()
         bounds = findings.spans.document.searchsorted(np.arange(size + 1)).tolist()
-        documents = [array("i", dict.fromkeys(forms[bounds[at] : bounds[at + 1]])) for at in range(size)]
+        documents = [
+            array("i", dict.fromkeys(forms[bounds[at] : bounds[at + 1]])) for at in range(size)
+        ]
         self._parts.append(_Part(array("i", numbers), documents))
         self._digests += digests
 
@@ -59,7 +61,9 @@ class Collection:
         for name in names:
             by_language.setdefault(name.lang, {})[name] = before[name]
         found: dict[Name, str] = {}
-        analyses = {names[numbers[at]]: words for at, words in self._analyses.items() if numbers[at] >= 0}
+        analyses = {
+            names[numbers[at]]: words for at, words in self._analyses.items() if numbers[at] >= 0
+        }
         calls = ((code, some, analyses) for code, some in by_language.items())
         for _, some in workers.map(Stages.bases, calls):
             found |= some

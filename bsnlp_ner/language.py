@@ -43,7 +43,9 @@ class Language:
         """With one of the top-level keys that training sets."""
         text = json.dumps(value, ensure_ascii=False)
         if isinstance(value, Mapping):
-            pairs = (f"{name} = {json.dumps(item, ensure_ascii=False)}" for name, item in value.items())
+            pairs = (
+                f"{name} = {json.dumps(item, ensure_ascii=False)}" for name, item in value.items()
+            )
             text = f"{{ {', '.join(pairs)} }}"
         rest = re.sub(rf"(?m)^{key} *=.*\n", "", self.source)
         return parse_language(f"{key} = {text}\n{rest}", f"the language file of {self.code}")
@@ -81,17 +83,8 @@ def parse_language(source: str, origin: str) -> Language:
 @cache
 def shipped_languages() -> dict[str, Language]:
     """The language files under `configs/languages`, by code."""
-    folder = CONFIGS / "languages"
-    return {
-        path.stem: parse_language(
-            "\n".join(
-                part.read_text("utf-8")
-                for part in [path, *sorted(folder.glob(f"{path.stem}.*.toml"))]
-            ),
-            str(path),
-        )
-        for path in sorted(folder.glob("??.toml"))
-    }
+    paths = sorted((CONFIGS / "languages").glob("*.toml"))
+    return {path.stem: parse_language(path.read_text("utf-8"), str(path)) for path in paths}
 
 
 def language_code(label: str, languages: Mapping[str, Language]) -> str | None:

@@ -50,7 +50,9 @@ class Pipeline:
             from bsnlp_ner.formats.names import read_names
 
             types = {type for code in stages.languages for type in stages.types(code)}
-            names = read_names(Path(names), encoding, types=types.union(CATEGORIES[_checked(edition)]))
+            names = read_names(
+                Path(names), encoding, types=types.union(CATEGORIES[_checked(edition)])
+            )
         stages.use_names(tuple(names))
         return cls(stages, edition)
 

@@ -47,9 +47,7 @@ class Stages:
 
     def __init__(self, folder: Path | None) -> None:
         packs = [Pack(MODELS)] if folder is None else [Pack(MODELS), Pack(folder)]
-        self.setup = Setup(
-            folder and folder.absolute(), tuple(pack.checksum for pack in packs), ()
-        )
+        self.setup = Setup(folder and folder.absolute(), tuple(pack.checksum for pack in packs), ())
         self._packs = {code: pack for pack in packs for code in pack.languages}
         self.languages = {code: pack.languages[code] for code, pack in self._packs.items()}
         self._linker_files = packs[-1]

@@ -94,7 +94,9 @@ def cluster(stages: Stages, address: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise InputError("--scheduler needs dask: install bsnlp-ner with its extra [dask]") from None
+        raise InputError(
+            "--scheduler needs dask: install bsnlp-ner with its extra [dask]"
+        ) from None
     from concurrent.futures import CancelledError
 
     dask: Any = distributed

@@ -1,6 +1,6 @@
 """The textbook CRF, which sets the bar for speed and for accuracy. It tags and does nothing else.
 
-    python scripts/textbook.py MODELS FOLDER     tags FOLDER/**/<language>/* and prints the tokens
+python scripts/textbook.py MODELS FOLDER     tags FOLDER/**/<language>/* and prints the tokens
 """
 
 import re

@@ -14,7 +14,6 @@ from bsnlp_ner.normalizer.spelling import fold
 # How many times likelier a base becomes when
 OTHER_FORM = 10.0  # another form has it: Prymulou speaks for Prymula, against Prymul
 SAME_FORM = 10.0  # the same form has it in another name: Romana Prymuly speaks for Prymuly
-ROOT, POWER = 1, 1
 LEMMA = 2.0  # it is the parser's lemma
 CASE = 4.0  # it follows from the parser's case
 
@@ -33,8 +32,7 @@ def from_other_names(lattice: Lattice, marginals: Floats) -> Floats:
     mean = mass / count
     base = _runs(pairs >> 32)
     # A base that many forms allow beats one that a few prefer.
-    allowed = mean**ROOT
-    other_forms = np.maximum(np.bincount(base, allowed)[base] - allowed, 0)[pair] ** POWER
+    other_forms = np.maximum(np.bincount(base, mean)[base] - mean, 0)[pair]
     same_form = (mass[pair] - own) / count[pair]
     factor: Floats = 1 + OTHER_FORM * other_forms + SAME_FORM * same_form
     # A word is no less likely to be a tail for all this.

@@ -58,6 +58,10 @@ class Normalizer:
             bases.update(zip([name for _, name, _ in phrases], found, strict=True))
         return bases
 
+    def possible_bases(self, word: str) -> set[str]:
+        """All that a word may be a form of, however unlikely, in lower case."""
+        return set(self._reader.word(word).bases)
+
     def _work_out(self, phrases: list[Phrase]) -> Iterator[str]:
         lattice = Lattice(phrases, self._reader)
         potentials = lattice.potentials(self._model.weights)

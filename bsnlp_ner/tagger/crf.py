@@ -31,7 +31,10 @@ class Crf:
 
     def scores(self, groups: Iterable[Group]) -> Floats:
         """Token × label."""
-        tables = [(_add_rows([(self.weights, row) for row in self._index(group.keys)], 1), group.index) for group in groups]
+        tables = [
+            (_add_rows([(self.weights, row) for row in self._index(group.keys)], 1), group.index)
+            for group in groups
+        ]
         return _add_rows(tables, 0)
 
 

@@ -13,7 +13,18 @@ import numpy as np
 
 from bsnlp_ner.dictionary import dictionary
 from bsnlp_ner.tagger.batch import Batch
-from bsnlp_ner.tagger.hashing import Flags, Hashes, Ints, Keys, Lines, join, number, salt, shorten, spread
+from bsnlp_ner.tagger.hashing import (
+    Flags,
+    Hashes,
+    Ints,
+    Keys,
+    Lines,
+    join,
+    number,
+    salt,
+    shorten,
+    spread,
+)
 from bsnlp_ner.tagger.lexicon import Lexicon, usage_keys, word_classes
 from bsnlp_ner.tagger.tables import match_phrases
 from bsnlp_ner.tagger.words import Case
@@ -62,7 +73,9 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
     case, left, right = cases.take(words.of), cases.take(before), cases.take(after)
     yield _patterns(
         "shapes",
-        dict(a=cases.take(before2), b=left, c=case, d=right, e=cases.take(after2), n=tokens.new_line),
+        dict(
+            a=cases.take(before2), b=left, c=case, d=right, e=cases.take(after2), n=tokens.new_line
+        ),
         {
             "bias.always": "",
             "shape.before": "bc",
@@ -116,7 +129,9 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
         # Lemma, part of speech and grammatical case, each line of them a distinct thing.
         rows: dict[tuple[str, ...], int] = {}
         index = np.array([rows.setdefault(row, len(rows)) for row in batch.analysis], np.intp)
-        lemma, tag, grammar = (Lines("".join(f"{row[at]}\n" for row in rows)).whole for at in range(3))
+        lemma, tag, grammar = (
+            Lines("".join(f"{row[at]}\n" for row in rows)).whole for at in range(3)
+        )
         parsed = {"stanza.lemma": lemma, "stanza.tag": tag, "stanza.case": join(tag, grammar)}
         yield _group("0", parsed, index)
         yield _group("-1", parsed, _previous(index, tokens.first))
@@ -218,7 +233,9 @@ def _known(batch: Batch, asked: Flags) -> Hashes:
 
     known = np.where(asked, np.uint64(0), np.uint64(1))
     for ask, where in ((in_lower_case, asked), (capitalised, words.case >= Case.TITLE.value)):
-        known[where] += np.array([ask(words.lower[at]) for at in where.nonzero()[0].tolist()], np.uint64)
+        known[where] += np.array(
+            [ask(words.lower[at]) for at in where.nonzero()[0].tolist()], np.uint64
+        )
     return known
 
 
@@ -229,7 +246,9 @@ def _trigger(batch: Batch, case: Ints, capital: Flags) -> Ints:
     lower = case == Case.LOWER.value
     stops = (lower | batch.tokens.first).nonzero()[0]
     last = stops[stops.searchsorted(places, "right") - 1]
-    trigger[places] = np.where(lower[last] & (places - last <= _TRIGGER_REACH), batch.words.of[last], -1)
+    trigger[places] = np.where(
+        lower[last] & (places - last <= _TRIGGER_REACH), batch.words.of[last], -1
+    )
     return trigger
 
 

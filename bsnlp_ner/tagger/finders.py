@@ -82,9 +82,17 @@ class Model:
             return event, alike
         tokens = (noun.take(words.of[:-1]) & ~batch.tokens.first[1:]).nonzero()[0] + 1
         word, common = words.of[tokens], dictionary(batch.language)
-        new = self.lexicon.capitals(words.stem[word]) + self.lexicon.usage(usage_keys(words)[word]) == 0
-        new &= (words.case[word] == Case.LOWER.value) | (words.case[word] >= Case.LOWER_FOREIGN.value)
-        plain = [words.written[at].islower() and words.written[at].rpartition("-")[2] in common for at in word.tolist()]
+        new = (
+            self.lexicon.capitals(words.stem[word]) + self.lexicon.usage(usage_keys(words)[word])
+            == 0
+        )
+        new &= (words.case[word] == Case.LOWER.value) | (
+            words.case[word] >= Case.LOWER_FOREIGN.value
+        )
+        plain = [
+            words.written[at].islower() and words.written[at].rpartition("-")[2] in common
+            for at in word.tolist()
+        ]
         tokens = tokens[new & ~noun[word] & ~np.array(plain, bool)]
         if len(tokens):
             keys = join(words.stem.take(words.of), batch.tokens.document)

@@ -21,7 +21,7 @@ class Settings:
     """The `[tagger]` table of a config."""
 
     seed: int = 0
-    iterations: int = 100
+    iterations: int = 50  # more fit the training topics better, and new ones worse
     c1: float = 0.1
     c2: float = 0.5
     min_count: int = 2

@@ -40,7 +40,9 @@ def list_names(kinds: Mapping[str, set[str]]) -> Table:
         batch = prepare(documents, parse_language('code = "any"', ""))
         lengths = np.bincount(batch.tokens.document, minlength=len(names))
         bits = np.full(len(names), 1 << bit)
-        phrases.append((batch.words.stem[batch.words.of], lengths.cumsum() - lengths, lengths, bits))
+        phrases.append(
+            (batch.words.stem[batch.words.of], lengths.cumsum() - lengths, lengths, bits)
+        )
     return phrase_table(phrases)
 
 
@@ -73,7 +75,9 @@ def count_capitals(batches: Sequence[Batch]) -> Table:
         keys.append(batch.words.stem[batch.words.of][inside])
         capitals.append((case[inside] >= Case.TITLE).astype(np.intp))
     distinct, counts = _count(np.concatenate(keys), np.concatenate(capitals), 2)
-    return table(distinct, (np.digitize(counts[:, 1] / counts.sum(1), _SHARES) + 1).astype(np.uint8))
+    return table(
+        distinct, (np.digitize(counts[:, 1] / counts.sum(1), _SHARES) + 1).astype(np.uint8)
+    )
 
 
 def _count(keys: Hashes, labels: Ints, width: int) -> tuple[Hashes, Ints]:

@@ -60,7 +60,11 @@ class NameList:
             if high - low == 1 and first[low] <= start and end <= last[low]:
                 # `Warszawa` is listed, but the text says `Uniwersytet w Warszawie`.
                 more = capitals[last[low] + 1] - capitals[first[low]]
-                more += batch.words.case[batch.words.of[first[low]]] == Case.OPENING and first[low] < start and gains[low].max() > 2 * _SURE
+                more += (
+                    batch.words.case[batch.words.of[first[low]]] == Case.OPENING
+                    and first[low] < start
+                    and gains[low].max() > 2 * _SURE
+                )
                 if more > capitals[end + 1] - capitals[start] and gains[low].max() > _SURE:
                     continue
             kept[low:high] = False

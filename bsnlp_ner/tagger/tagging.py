@@ -20,7 +20,6 @@ from bsnlp_ner.tagger.pieces import in_batches, pieces
 BATCH = 1_000_000  # characters
 
 
-
 class Spans(NamedTuple):
     """One item per occurrence, in the order of the text."""
 
@@ -97,7 +96,13 @@ class Tagger:
             for (text, reading), form in forms.items()
         ]
         return Findings(
-            found, self.types, names, votes.count(found.form, keys, ballots, len(names)), before, listed, analyses
+            found,
+            self.types,
+            names,
+            votes.count(found.form, keys, ballots, len(names)),
+            before,
+            listed,
+            analyses,
         )
 
     def sentences(self, document: Document) -> tuple[tuple[tuple[int, int], ...], ...]:
@@ -130,7 +135,9 @@ def _analyses(batch: Batch, first: Ints, last: Ints) -> Iterator[list[tuple[str,
     if batch.analysis is not None:
         starts, ends = batch.tokens.starts, batch.tokens.ends
         for a, b in zip(first.tolist(), last.tolist(), strict=True):
-            words = (batch.analysis[at] for at in range(a, b + 1) if at == a or starts[at] > ends[at - 1])
+            words = (
+                batch.analysis[at] for at in range(a, b + 1) if at == a or starts[at] > ends[at - 1]
+            )
             yield [(word.lemma, word.case) for word in words]
 
 

@@ -155,7 +155,9 @@ def _line_breaks(
         lengths = np.diff(breaks, prepend=0) - 1
         # A document's first break is the one just before its origin.
         opening = breaks.searchsorted(origins) - 1
-        widths = np.maximum.reduceat(lengths, opening)[opening.searchsorted(np.arange(len(breaks)), "right") - 1]
+        widths = np.maximum.reduceat(lengths, opening)[
+            opening.searchsorted(np.arange(len(breaks)), "right") - 1
+        ]
         following = following.clip(max=len(starts) - 1)
         needed = lengths + 1 + ends[following] - starts[following]
         wrapped = (widths >= _WRAP_WIDTHS[0]) & (widths <= _WRAP_WIDTHS[1]) & (needed >= widths - 1)

@@ -58,7 +58,9 @@ def train_tagger(
         # A source sees only the others' names, as a new topic will.
         others = lexicon(at)
         parts += [
-            examples(batch, others, types, thin=thin, without=settings.without, dialect=source.dialect)
+            examples(
+                batch, others, types, thin=thin, without=settings.without, dialect=source.dialect
+            )
             for batch in batches[at]
         ]
     crf = fit(parts, types, settings).crf

@@ -37,7 +37,9 @@ def marked(finder: Finder, language: Language, documents: Sequence[Document]) ->
     return [replace(d, mentions=tuple(some)) for d, some in zip(documents, mentions, strict=True)]
 
 
-def self_labelled(model: Model, language: Language, documents: Sequence[Document]) -> list[Document]:
+def self_labelled(
+    model: Model, language: Language, documents: Sequence[Document]
+) -> list[Document]:
     """A name counts wherever it stands if the model was sure of it anywhere."""
     tagged = marked(model, language, documents)
     sure = {
@@ -50,7 +52,8 @@ def self_labelled(model: Model, language: Language, documents: Sequence[Document
         replace(
             document,
             mentions=tuple(
-                m if (m.text, m.type) in sure else m._replace(type=UNSURE) for m in document.mentions
+                m if (m.text, m.type) in sure else m._replace(type=UNSURE)
+                for m in document.mentions
             ),
         )
         for document in tagged

@@ -26,7 +26,12 @@ class Ballots(NamedTuple):
 
 
 def document_shares(
-    gains: Floats, event: Flags, documents: Ints, keys: Hashes, surnames: Hashes, types: Sequence[str]
+    gains: Floats,
+    event: Flags,
+    documents: Ints,
+    keys: Hashes,
+    surnames: Hashes,
+    types: Sequence[str],
 ) -> tuple[Floats, Ints]:
     """Each span's shares in the light of its document, and its vote: one per name and document.
 

@@ -103,7 +103,11 @@ def distinct_words(tokens: Tokens, language: Language) -> Words:
     plain_lines = Lines(plain)
     foreign = head & (LATIN if language.tagger.get("cyrillic") else CYRILLIC) > 0
     case = _cases(codes[firsts], head, rest, lengths, foreign, roles[examples])
-    outline = (head & WORD) | (rest & (WORD | SIGN)).astype(np.intp) << 3 | (last & WORD).astype(np.intp) << 9
+    outline = (
+        (head & WORD)
+        | (rest & (WORD | SIGN)).astype(np.intp) << 3
+        | (last & WORD).astype(np.intp) << 9
+    )
     return Words(
         of=numbers,
         written=written,
@@ -124,7 +128,9 @@ def _one_script(word: re.Match[str]) -> str:
 
 @cache
 def _particles(language: Language) -> Hashes:
-    return Lines("".join(f"{word}\n" for word in ["&", *language.tagger.get("particles", ())])).whole
+    return Lines(
+        "".join(f"{word}\n" for word in ["&", *language.tagger.get("particles", ())])
+    ).whole
 
 
 def _roles(tokens: Tokens, language: Language) -> Ints:

@@ -59,7 +59,9 @@ def protocol_tagger(config: Config, data: Path, documents: list[Document], class
     sources = [Source(list(some)) for _, some in topics]
     for name, corpus in config.corpora.items():
         if corpus["lang"] in languages:
-            texts = (read_public(data / path, corpus["lang"], config.types) for path in corpus["files"])
+            texts = (
+                read_public(data / path, corpus["lang"], config.types) for path in corpus["files"]
+            )
             sources.append(Source([learnable(d, held_out) for some in texts for d in some], name))
     if not sources:
         raise InputError(f"{config.name}: names no topics, split or corpora to learn from")
