@@ -71,7 +71,7 @@ class Collection:
         for number, row in listed.items():
             bases[number] = row.base or row.text
         documents = [
-            array("i", dict.fromkeys([name for form in forms if (name := local[form]) >= 0]))
+            array("i", dict.fromkeys([at for form in forms if (at := local[form]) >= 0]))
             for part in self._parts
             for local in [[numbers[form] for form in part.forms]]
             for forms in part.documents

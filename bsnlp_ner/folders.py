@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bsnlp_ner.document import Document
-from bsnlp_ner.errors import InputError
+from bsnlp_ner.errors import CallError, InputError
 from bsnlp_ner.formats.documents import count_files, read_documents
 from bsnlp_ner.formats.output import open_output
 from bsnlp_ner.pipeline import Pipeline
@@ -42,7 +42,7 @@ def tag_files(
     target = None if str(output) == "-" else Path(output)
     for path in spare:
         if target and target.resolve() == path.resolve():
-            raise InputError(f"{output}: the output would overwrite a file that this call reads")
+            raise CallError(f"{output}: the output would overwrite a file that this call reads")
     skip = [*spare, *([target] if target else [])]
     failures: list[InputError] = []
     submitted: list[Document] = []
@@ -98,5 +98,6 @@ def tag_files(
                 except InputError as error:
                     fail(error)
         if failures and not written:
-            raise InputError(f"{source}: nothing could be tagged, so {output} stays as it was")
+            kept = f", so {output} stays as it was" if target and target.exists() else ""
+            raise InputError(f"nothing could be tagged{kept}")
     return Outcome(written, failures)

@@ -11,7 +11,7 @@ from typing import Self, TypeVar
 
 from bsnlp_ner.collection import Collection
 from bsnlp_ner.document import CATEGORIES, Document, Edition, ListedName, Name, clean
-from bsnlp_ner.errors import InputError
+from bsnlp_ner.errors import CallError, InputError
 from bsnlp_ner.language import Language, language_code
 from bsnlp_ner.linker import open_store
 from bsnlp_ner.spool import Spool
@@ -178,7 +178,7 @@ class Pipeline:
         code = lang if lang in self.languages else language_code(lang, self.languages)
         if code is None:
             codes = " ".join(sorted(self.languages))
-            raise InputError(f"no model for the language {lang!r} (only {codes})")
+            raise CallError(f"no model for the language {lang!r} (only {codes})")
         return code
 
     def _document(self, document: Document | str, lang: str | None) -> Document:
@@ -198,7 +198,7 @@ def _checked(edition: Edition) -> Edition:
     for known in CATEGORIES:
         if str(edition) == known:
             return known
-    raise InputError(f"unknown edition {edition!r}: choose 2017 or 2021")
+    raise CallError(f"unknown edition {edition!r}: choose 2017 or 2021")
 
 
 def _unchanged(document: Document) -> Document:
@@ -216,7 +216,7 @@ def _worthwhile(
     if jobs == 1:
         return 1, batches
     if jobs is not None and jobs < 1:
-        raise InputError(f"jobs must be 1 or more, not {jobs}")
+        raise CallError(f"jobs must be 1 or more, not {jobs}")
     affinity = getattr(os, "sched_getaffinity", None)
     most = jobs or min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MOST_JOBS)
     each = 1 if jobs else _BATCHES_PER_JOB

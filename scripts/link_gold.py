@@ -28,6 +28,10 @@ def main(models: Path, gold: Path, output: Path, together: bool) -> None:
     """Write the lines of GOLD (<topic>/<language>/<file>) to the new folder OUTPUT, relinked."""
     if output.exists():
         raise click.UsageError(f"{output} exists already")
+    write_relinked(models, gold, output, together=together)
+
+
+def write_relinked(models: Path, gold: Path, output: Path, *, together: bool) -> None:
     pack = Pack(models)
     collections: dict[str, dict[Path, Response]] = defaultdict(dict)
     for path in map(Path, files_under(gold)):

@@ -5,8 +5,9 @@ python scripts/textbook.py MODELS FOLDER     tags FOLDER/**/<language>/* and pri
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pycrfsuite
 
@@ -40,7 +41,22 @@ def features(words: Sequence[str]) -> list[dict[str, str | bool]]:
     return rows
 
 
-def train(sentences: Sequence[tuple[list[str], list[str]]], model: Path, iterations: int) -> None:
+def labelled(
+    text: str, sentences: Iterable[Sequence[tuple[int, int]]], mentions: Iterable[Any]
+) -> Iterator[tuple[list[str], list[str]]]:
+    """The words and IOB2 labels of sentences that are given by their tokens' offsets."""
+    labels = {
+        at: f"{'B' if at == mention.start else 'I'}-{mention.type}"
+        for mention in mentions
+        for at in range(mention.start, mention.end)
+    }
+    for tokens in sentences:
+        yield [text[a:b] for a, b in tokens], [labels.get(a, "O") for a, _ in tokens]
+
+
+def train(
+    sentences: Iterable[tuple[list[str], list[str]]], model: Path, iterations: int = 100
+) -> None:
     trainer = pycrfsuite.Trainer(verbose=False)
     trainer.set_params({"c1": 0.1, "c2": 0.1, "max_iterations": iterations})
     for words, labels in sentences:

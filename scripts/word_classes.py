@@ -1,12 +1,13 @@
 """Make the tagger's word classes: clusters of multilingual BERT's vectors for frequent words.
 
     pip install torch transformers wordfreq
-    python scripts/word_classes.py classes.npz                  (about 15 minutes on one core)
+    python scripts/word_classes.py classes.npz                  (about 25 minutes on one core)
     bsnlp-ner train release --data data --out models --classes classes.npz
 
 Every model folder carries the result, so neither tagging nor retraining needs torch.
 """
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -75,8 +76,8 @@ def cluster(vectors: NDArray[np.float32]) -> NDArray[np.uint16]:
     # Half whitened, so that the few strongest directions do not decide everything.
     points = vectors @ axes[:, ::-1][:, :DIMENSIONS] / variances[::-1][:DIMENSIONS] ** 0.25
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    options = dict(batch_size=8192, n_init=1, init="random", max_iter=6, max_no_improvement=None)
-    classes = [MiniBatchKMeans(k, random_state=0, **options).fit_predict(points) for k in CLUSTERS]
+    means = partial(MiniBatchKMeans, batch_size=8192, init="random", n_init=1, random_state=0)
+    classes = [means(k, max_iter=6, max_no_improvement=None).fit_predict(points) for k in CLUSTERS]
     return np.array(classes, np.uint16).T + np.uint16(1)
 
 

@@ -4,9 +4,13 @@ import importlib
 
 import click
 
-from bsnlp_ner.errors import InputError
+from bsnlp_ner.errors import CallError, InputError
 
 COMMANDS = ("tag", "normalize", "entities", "train", "evaluate", "vote", "submit", "check")
+
+
+class _WrongCall(click.ClickException):
+    exit_code = 2
 
 
 class _Commands(click.Group):
@@ -26,6 +30,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except CallError as error:
+            raise _WrongCall(str(error)) from None
         except InputError as error:
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:

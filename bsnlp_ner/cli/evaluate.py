@@ -47,7 +47,7 @@ def evaluate(
     """
     from bsnlp_ner.evaluation import evaluate_all
     from bsnlp_ner.evaluation.columns import is_columns
-    from bsnlp_ner.evaluation.table import printable
+    from bsnlp_ner.formats.text import printable
 
     if not systems and not is_columns(gold):
         raise click.UsageError("SYSTEM is missing; only a column file can hold both sides.")

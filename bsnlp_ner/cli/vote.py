@@ -46,7 +46,8 @@ def vote(
         raise click.UsageError("--dev goes with --dev-gold, once for each SYSTEM, in their order.")
 
     from bsnlp_ner.evaluation import voting
-    from bsnlp_ner.evaluation.table import aligned, printable
+    from bsnlp_ner.evaluation.table import aligned
+    from bsnlp_ner.formats.text import printable
 
     gc.disable()  # as in `evaluate`
     click.get_current_context().call_on_close(gc.enable)

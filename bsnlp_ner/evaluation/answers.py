@@ -9,13 +9,13 @@ from pathlib import Path
 from bsnlp_ner.document import Document
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.formats.corpus import is_jsonl, read_with_offsets, slavicner_texts
+from bsnlp_ner.formats.files import is_litter
 from bsnlp_ner.formats.header import named_language
 from bsnlp_ner.formats.jsonl import read_jsonl
 from bsnlp_ner.formats.response import (
     Line,
     field,
     file_stem,
-    is_litter,
     parse_response,
     read_files,
     read_response,

@@ -11,10 +11,10 @@ from bsnlp_ner.document import CATEGORIES, Document, Edition, clean
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.evaluation.answers import Answer, file_origin, locate, outside_of
 from bsnlp_ner.evaluation.pairing import closest
-from bsnlp_ner.evaluation.table import printable
+from bsnlp_ner.formats.files import is_litter
 from bsnlp_ner.formats.header import named_language
-from bsnlp_ner.formats.response import BLANK, is_litter, read_files, response_id, split_lines
-from bsnlp_ner.formats.text import decode
+from bsnlp_ner.formats.response import BLANK, read_files, response_id, split_lines
+from bsnlp_ner.formats.text import decode, printable
 from bsnlp_ner.language import shipped_languages
 
 _MOST_FAULTS = 1000  # in one file; past that it is not a response

@@ -10,10 +10,9 @@ from bsnlp_ner.errors import InputError
 from bsnlp_ner.evaluation.answers import Source, source_name
 from bsnlp_ner.evaluation.scores import Counts
 from bsnlp_ner.evaluation.spans import Spans, SpanScores
-from bsnlp_ner.evaluation.table import printable
 from bsnlp_ner.formats import conll
 from bsnlp_ner.formats.corpus import corpus_files, holds_columns
-from bsnlp_ner.formats.text import read_text
+from bsnlp_ner.formats.text import printable, read_text
 
 
 @dataclass(frozen=True)

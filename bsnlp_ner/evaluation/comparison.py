@@ -12,7 +12,8 @@ from bsnlp_ner.evaluation.pairing import pair, read_key
 from bsnlp_ner.evaluation.report import Report, measure
 from bsnlp_ner.evaluation.scores import CENTRAL, Array, compare, interval, resample
 from bsnlp_ner.evaluation.spans import score_units, unit_counts
-from bsnlp_ner.evaluation.table import comparison_table, interval_text, printable, report_table
+from bsnlp_ner.evaluation.table import comparison_table, interval_text, report_table
+from bsnlp_ner.formats.text import printable
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from bsnlp_ner.evaluation.report import Report, Table
 from bsnlp_ner.evaluation.scores import CENTRAL, Comparison, Figures, Interval, type_order
 from bsnlp_ner.evaluation.spans import SpanScores
+from bsnlp_ner.formats.text import printable
 
 _INTERVAL = f"{CENTRAL} % interval"
-
-
-def printable(text: str) -> str:
-    """The text with control characters spelled out, so that a name cannot steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def aligned(rows: Iterable[Sequence[str]], left: Iterable[int] = (0,)) -> str:

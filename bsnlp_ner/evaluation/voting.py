@@ -15,9 +15,8 @@ from bsnlp_ner.evaluation.pairing import match, note, pair, read_key, refuse_dou
 from bsnlp_ner.evaluation.scores import figures
 from bsnlp_ner.evaluation.spans import unit_counts
 from bsnlp_ner.formats import conll
-from bsnlp_ner.formats.output import whole_file
 from bsnlp_ner.formats.response import Line, render_lines, stand_in_id
-from bsnlp_ner.formats.staging import whole_folder
+from bsnlp_ner.formats.staging import whole_file, whole_folder
 
 _BEAM = 9
 

@@ -11,7 +11,7 @@ from bsnlp_ner.document import Document, Mention
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.formats.conll import NoLabelsError, labelled_documents, looks_like_columns
 from bsnlp_ner.formats.documents import read_documents
-from bsnlp_ner.formats.files import suffix
+from bsnlp_ner.formats.files import is_litter, suffix
 from bsnlp_ner.formats.header import named_language
 from bsnlp_ner.formats.jsonl import read_jsonl
 from bsnlp_ner.formats.occurrences import find_mentions, without_overlaps
@@ -19,7 +19,6 @@ from bsnlp_ner.formats.response import (
     Line,
     file_stem,
     files_under,
-    is_litter,
     read_response,
     split_lines,
 )

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 
 from bsnlp_ner.document import Document, clean
-from bsnlp_ner.errors import InputError
+from bsnlp_ner.errors import CallError, InputError
 from bsnlp_ner.formats.detection import detect_language
 from bsnlp_ner.formats.files import InputFile, list_files, other_kind
 from bsnlp_ner.formats.header import named_language, parse_header
-from bsnlp_ner.formats.text import NAME_THE_ENCODING, codec, decode, legible
+from bsnlp_ner.formats.text import NAME_THE_ENCODING, codec, decode, legible, printable
 from bsnlp_ner.language import Language
 
 MAX_BYTES = 64 * 2**20
@@ -74,15 +74,13 @@ def _inputs(source: Path | str, skip: Skip) -> list[InputFile | InputError]:
 
 
 def _one_line(message: object) -> InputError:
-    """A file name may hold a line break or a terminal's escape code."""
-    shown = (char if char.isprintable() else ascii(char)[1:-1] for char in legible(str(message)))
-    return InputError("".join(shown))
+    return InputError(printable(legible(str(message))))
 
 
 def _known(label: str, languages: Mapping[str, Language], origin: str) -> str:
     code = label if label in languages else named_language(label.strip(), languages)
     if code is None:
-        raise InputError(
+        raise (CallError if origin == "--lang" else InputError)(
             f"{origin}: no model for the language '{label}' (only {' '.join(sorted(languages))})"
         )
     return code

@@ -52,6 +52,11 @@ def suffix(name: str) -> str:
     return name[name.rfind(".") :].lower() if "." in name else ""
 
 
+def is_litter(path: str) -> bool:
+    """Whether a path under a folder is something like `.DS_Store`, which no user put there."""
+    return any(map(_LITTER.match, path.split("/")))
+
+
 def other_kind(name: str, data: bytes) -> str | None:
     """What to call a file that is known not to be plain text."""
     if data and (kind := _SUFFIXES.get(suffix(name))):

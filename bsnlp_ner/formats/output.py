@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from bsnlp_ner.document import Document
-from bsnlp_ner.errors import InputError
+from bsnlp_ner.errors import CallError, InputError
 from bsnlp_ner.formats.files import InputFile, is_output, list_files, suffix
 from bsnlp_ner.formats.header import named_language
 from bsnlp_ner.formats.jsonl import render_jsonl
@@ -17,8 +17,6 @@ from bsnlp_ner.formats.response import render_response
 from bsnlp_ner.formats.staging import whole_file, whole_folder
 from bsnlp_ner.formats.text import legible
 from bsnlp_ner.language import shipped_languages
-
-__all__ = ["FORMATS", "Writer", "open_output", "whole_file"]
 
 FORMATS = ("bsnlp", "jsonl", "conll", "html")
 
@@ -51,14 +49,14 @@ def open_output(
     `verify` gets the finished archive under a temporary name, and raises to have it discarded.
     """
     if format not in (*FORMATS, "zip"):
-        raise InputError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
+        raise CallError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
     if str(output) == "-":
         if format in ("html", "zip"):
             place = "folder" if format == "html" else "file"
-            raise InputError(f"-: {format} output cannot go to standard output; name a {place}")
+            raise CallError(f"-: {format} output cannot go to standard output; name a {place}")
         return _stream(format, _stdout())
     if output == "":
-        raise InputError("the output's name is empty")
+        raise CallError("the output's name is empty")
     output = Path(output)
     origin = None if str(source) == "-" else Path(source)
     _spare_input(format, output, origin)
@@ -83,15 +81,15 @@ def _spare_input(format: str, output: Path, source: Path | None) -> None:
     else:
         same = source.exists() and output.samefile(source)
     if same:
-        raise InputError(f"{output}: this is the input; name another place for the output")
+        raise CallError(f"{output}: this is the input; name another place for the output")
     if source is None or not output.is_file() or is_output(output, f".{format}"):
         return
     for file in list_files(source):
         if isinstance(file, InputFile) and output.samefile(file.location):
-            raise InputError(f"{output}: this is one of the input files; name another output")
+            raise CallError(f"{output}: this is one of the input files; name another output")
     # `tag *.txt` with two files makes the second the output.
     if format != "conll" and suffix(output.name) == suffix(source.name) != "":
-        raise InputError(f"{output}: looks like another input file; name another output")
+        raise CallError(f"{output}: looks like another input file; name another output")
 
 
 def _response(document: Document) -> _Response:

@@ -122,14 +122,6 @@ def file_stem(path: str) -> str:
     return re.sub(r"(?i)(\.(txt|out|tsv))+$", "", path.rpartition("/")[2])
 
 
-def is_litter(path: str) -> bool:
-    """Whether a path under a folder is something like `.DS_Store`, which no user put there."""
-    return any(
-        part.startswith((".", "~$")) or part.lower() in ("__macosx", "thumbs.db", "desktop.ini")
-        for part in path.split("/")
-    )
-
-
 def files_under(folder: Path) -> Iterator[str]:
     """The paths of the files at any depth, in order, with forward slashes."""
 

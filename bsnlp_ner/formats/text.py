@@ -7,7 +7,7 @@ from pathlib import Path
 
 import webencodings
 
-from bsnlp_ner.errors import InputError
+from bsnlp_ner.errors import CallError, InputError
 
 # The remedy for files that the command's --encoding applies to.
 NAME_THE_ENCODING = (
@@ -21,7 +21,7 @@ def codec(encoding: str) -> webencodings.Encoding:
     try:
         "a".encode(encoding)  # `codecs.lookup` alone lets rot13 and hex through
     except (LookupError, ValueError):
-        raise InputError(
+        raise CallError(
             f"unknown encoding {encoding!r}: try utf-8, windows-1250, windows-1251 or utf-16le"
         ) from None
     return webencodings.Encoding(encoding, codecs.lookup(encoding))
@@ -59,3 +59,8 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
 def legible(file_name: str) -> str:
     """A file name that can be written as UTF-8: a byte that is not becomes `\\xe8`."""
     return file_name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
+def printable(text: str) -> str:
+    """With line breaks and escape codes spelled out, so that a name cannot steer the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

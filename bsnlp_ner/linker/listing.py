@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from bsnlp_ner.formats.text import printable
 from bsnlp_ner.linker.store import Entity
 
 _HEADER = ("ID", "TYPE", "NAME", "DOCUMENTS", "NAMES")
@@ -24,13 +25,8 @@ def _row(entity: Entity) -> tuple[str, ...]:
     ]
     ids = " = ".join([entity.id, *entity.other_ids])
     cells = ids, entity.type, _short(entity.name), str(entity.documents), "; ".join(names)
-    return tuple(map(_printable, cells))
+    return tuple(map(printable, cells))
 
 
 def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "…"
-
-
-def _printable(text: str) -> str:
-    """Control characters spelt out, so that a name cannot steer the terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -2,12 +2,16 @@
 
 import gettext
 import re
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.fuzz import ratio
+
 from bsnlp_ner.linker.identifiers import identifier
 from bsnlp_ner.linker.lexicon import LIKELY, REGION, SURE
+from bsnlp_ner.linker.sounds import plain, sound
 
 ENGLISH = "en"
 # Unions, test codes, and two groupings that would take `Amerika` and `Severní Amerika`.
@@ -19,6 +23,8 @@ _WIDESPREAD = (
     "pt",
 )  # their likeliest country is not the one they are named after
 _TOWN, _CITY = 100_000, 500_000  # inhabitants
+_UNLIKE = 50  # per cent of likeness
+_WORDY = 40  # characters, from which the acronym makes the better ID: `ORGUNESCO`
 _READABLE = re.compile(r"[A-ZÀ-ɏЀ-Я][A-Za-zÀ-ɏЀ-ӿ .'’-]+")
 
 
@@ -104,18 +110,44 @@ def cities() -> Iterator[Entry]:
             yield Entry(identifier("LOC", city["name"]), "LOC", LIKELY + 2 * large, names)
 
 
+def exonyms(languages: Sequence[str]) -> Iterator[Entry]:
+    """A language's very own name for a nearby city is something else in the others.
+
+    `Dunaj` is Vienna in Slovene, but the Danube in Czech.
+    """
+    import babel
+
+    locales = [babel.Locale(lang) for lang in languages if babel.localedata.exists(lang)]
+    zones = {str(zone) for locale in locales for zone in locale.time_zones}
+    for zone in sorted(zone for zone in zones if zone.startswith("Europe/")):
+        names = {str(locale): locale.time_zones.get(zone, {}).get("city") for locale in locales}
+        sounds = {lang: sound(plain(name)) for lang, name in names.items() if name}
+        sounds[ENGLISH] = sound(plain(zone.rpartition("/")[2]))
+        for lang, name in names.items():
+            others = [said for other, said in sounds.items() if other != lang]
+            if name and len(others) > 3 and all(ratio(sounds[lang], o) < _UNLIKE for o in others):
+                rest = [(other, name) for other in names if other != lang]
+                yield Entry(identifier("LOC", name), "LOC", SURE + 1, rest)
+
+
 def organisations(paths: Iterable[Path], languages: Sequence[str]) -> Iterator[Entry]:
     import yaml
 
     for path in paths:
-        for english, fields in yaml.load(path.read_bytes(), yaml.CSafeLoader).items():
+        records = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+        uses = Counter(str(fields.get("Abbreviation_en", "")) for fields in records.values())
+        for english, fields in records.items():
             names = [
                 (lang, name)
                 for field, name in fields.items()
                 if field.startswith(("Name_", "Abbreviation_")) and isinstance(name, str)
                 if (lang := field.rpartition("_")[2]) in (*languages, ENGLISH)
             ]
-            yield Entry(identifier("ORG", english), "ORG", LIKELY + 2, names)
+            short = str(fields.get("Abbreviation_en", ""))
+            name = (
+                short if len(english) > _WORDY and len(short) > 3 and uses[short] == 1 else english
+            )
+            yield Entry(identifier("ORG", name), "ORG", LIKELY + 2, names)
 
 
 def _translations(domain: str, name: str, languages: Sequence[str]) -> list[tuple[str, str]]:

@@ -26,6 +26,7 @@ def train_linker(
     places = [*countries.values(), *resources.cities()]
     entries = [
         *places,
+        *resources.exonyms(codes),
         *resources.regions(codes, {place.entity for place in places if place.rank > LIKELY}),
         *resources.organisations(paths.get("organisations", ()), codes),
     ]

@@ -84,4 +84,5 @@ class Characters:
 
     def places(self, offsets: Ints) -> Ints:
         """Offsets in the text as places in `codes`."""
-        return offsets - self._hidden.searchsorted(offsets)
+        places: Ints = offsets - self._hidden.searchsorted(offsets)
+        return places

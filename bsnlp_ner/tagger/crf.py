@@ -1,4 +1,4 @@
-"""A linear-chain CRF as arrays: scores, best labels and probabilities for many sentences at once."""
+"""A linear-chain CRF as arrays: scores, labels and probabilities for many sentences at once."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Crf:
     def scores(self, groups: Iterable[Group]) -> Floats:
         """Token × label."""
         tables = [
-            (_add_rows([(self.weights, row) for row in self._index(group.keys)], 1), group.index)
+            (_add_rows([(self.weights, row) for row in self._index(group.keys)], 1), group.thing)
             for group in groups
         ]
         return _add_rows(tables, 0)
@@ -132,7 +132,8 @@ def span_probabilities(
     factors[offsets] = arriving[first[:, None], labels[offsets]]
     factors *= likely[tokens[:, None], labels]
     ending = leaving[last[:, None], labels[offsets + last - first]]
-    return (np.multiply.reduceat(factors, offsets) * ending).astype(np.float32)
+    chances: Floats = (np.multiply.reduceat(factors, offsets) * ending).astype(np.float32)
+    return chances
 
 
 def _readings(first: Ints, last: Ints, width: int) -> tuple[Ints, Ints, Ints]:

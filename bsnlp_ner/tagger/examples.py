@@ -30,7 +30,7 @@ class Examples:
 
 
 def disguised(documents: Sequence[Document], seed: int) -> Iterator[Document]:
-    """The documents, a few of them with wrapped lines or bare headings, and headlines in capitals."""
+    """The documents, a few with wrapped lines or bare headings, and headlines in capitals."""
     chance = random.Random(seed).random
     for document in documents:
         text = document.text
@@ -76,7 +76,7 @@ def examples(
     tokens = kept.nonzero()[0]
     groups = list(features(batch, lexicon))
     columns = [
-        np.append(keys, np.uint32(0))[group.index[tokens]]
+        np.append(keys, np.uint32(0))[group.thing[tokens]]
         for group in groups
         for name, keys in zip(group.names, group.keys, strict=True)
         if name.partition(".")[0] not in without
@@ -99,9 +99,9 @@ def _chosen(batch: Batch, labels: Ints, thin: np.random.Generator | None) -> Fla
     near = telling | np.roll(telling, 1) | np.roll(telling, -1) | np.roll(labels != 0, 2)
     opens = first | (near != np.roll(near, 1))
     stretch, starts = opens.cumsum() - 1, opens.nonzero()[0]
-    kept = np.minimum.reduceat(labels, starts) >= 0
+    kept: Flags = np.minimum.reduceat(labels, starts) >= 0
     if thin is None:
-        return kept[stretch]
+        return kept.take(stretch)
     sentence, sentences = first.cumsum() - 1, first.nonzero()[0]
     placed = join(batch.tokens.hashes, np.arange(len(first)) - sentences[sentence])
     fresh = np.zeros(len(sentences), bool)

@@ -51,7 +51,7 @@ _PRIME = np.uint64(1_000_003)
 class Group(NamedTuple):
     names: tuple[str, ...]
     keys: Keys  # feature × thing
-    index: Ints  # per token, its thing, or -1 for none
+    thing: Ints  # per token, its thing, or -1 for none
 
 
 def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
@@ -73,9 +73,14 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
     case, left, right = cases.take(words.of), cases.take(before), cases.take(after)
     yield _patterns(
         "shapes",
-        dict(
-            a=cases.take(before2), b=left, c=case, d=right, e=cases.take(after2), n=tokens.new_line
-        ),
+        {
+            "a": cases.take(before2),
+            "b": left,
+            "c": case,
+            "d": right,
+            "e": cases.take(after2),
+            "n": tokens.new_line,
+        },
         {
             "bias.always": "",
             "shape.before": "bc",
@@ -104,16 +109,16 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
 
     yield _patterns(
         "context",
-        dict(
-            c=case,
-            s=seen,
-            k=(columns["dictionary.known"] & np.uint64(15)).astype(np.uint8).take(words.of),
-            q=_quoted(batch, case),
-            l=match_phrases(lexicon.listed, words.stem, words.of, tokens.first),
-            m=match_phrases(lexicon.learned, words.stem, words.of, tokens.first),
-            b=(left[introduction] + 1) * introduced,
-            a=(right[introduction] + 1) * introduced,
-        ),
+        {
+            "c": case,
+            "s": seen,
+            "k": (columns["dictionary.known"] & np.uint64(15)).astype(np.uint8).take(words.of),
+            "q": _quoted(batch, case),
+            "l": match_phrases(lexicon.listed, words.stem, words.of, tokens.first),
+            "m": match_phrases(lexicon.learned, words.stem, words.of, tokens.first),
+            "b": (left[introduction] + 1) * introduced,
+            "a": (right[introduction] + 1) * introduced,
+        },
         {
             "document.case": "cs",
             "document.known": "csk",

@@ -111,7 +111,7 @@ def _unclosed(case: Ints, first: Ints, last: Ints) -> Ints:
     marks = (case[tokens] == Case.OPEN_QUOTE.value) * 1 - (case[tokens] == Case.CLOSE_QUOTE.value)
     following = case.take(last + 1, mode="clip") == Case.CLOSE_QUOTE.value
     free = np.append(first[1:], len(case)) > last + 1
-    return ((np.add.reduceat(marks, offsets) > 0) & following & free) * 1
+    return np.where((np.add.reduceat(marks, offsets) > 0) & following & free, 1, 0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,7 +102,7 @@ def fit(examples: Sequence[Examples], types: Sequence[str], settings: Settings) 
 
 
 def blend(types: Sequence[str], parts: Sequence[tuple[Crf, Floats]], transitions: Floats) -> Crf:
-    """The CRF whose scores are the sum of each part's scores times its matrix (its label × ours)."""
+    """A CRF that sums each part's scores times its matrix (its label × ours)."""
     keys = np.unique(np.concatenate([crf.keys for crf, _ in parts]))
     weights = np.zeros((1 + len(keys), len(transitions)), np.float32)
     for crf, matrix in parts:

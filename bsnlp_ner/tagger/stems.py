@@ -16,7 +16,8 @@ from bsnlp_ner.language import Language
 from bsnlp_ner.tagger.hashing import Hashes, Lines
 
 _LETTERS = {
-    **dict(zip("абвгґдеёэєжзиійїыклмнопрстуфхцчшщъ", "abvggdeeeezziiiiiklmnoprstufhccssu", strict=True)),
+    **dict(zip("абвгґдеёэєжзиійїы", "abvggdeeeezziiiii", strict=True)),
+    **dict(zip("клмнопрстуфхцчшщъ", "klmnoprstufhccssu", strict=True)),
     **dict(zip("ђјљњћџѓќѕўłđøıwqjy", "dilncdgkzuldoivkii", strict=True)),
     **{"ю": "iu", "я": "ia", "x": "ks", "ß": "s", "ь": "", "'": ""},
     **dict.fromkeys("123456789", "0"),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,8 +60,8 @@ class Tagger:
             for index, document in enumerate(documents)
             for offset, piece in pieces(document)
         )
-        for rows in in_batches(sized, 2 * BATCH):
-            indexes, offsets, texts = zip(*rows, strict=True)
+        for some in in_batches(sized, 2 * BATCH):
+            indexes, offsets, texts = zip(*some, strict=True)
             batch = prepare(texts, self._language)
             (first, last, gains, sureness, event), row = self._find(batch, confidence)
             piece = batch.tokens.document[first]
@@ -125,7 +125,7 @@ class Tagger:
         kept, first, last, row = self._names.overrule(batch, found.first, found.last, found.gains)
         kinds = np.array([self._kinds.get(self._names.rows[at].type, -1) for at in row.tolist()])
         ours = certain(first, last, kinds, len(self.types), confidence)
-        both = [np.concatenate([a[kept], b]) for a, b in zip(found, ours, strict=True)]
+        both: list[Any] = [np.concatenate([a[kept], b]) for a, b in zip(found, ours, strict=True)]
         order = both[0].argsort()
         return Found(*(column[order] for column in both)), np.append(rows[kept], row)[order]
 

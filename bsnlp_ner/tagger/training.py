@@ -31,7 +31,7 @@ class Source:
 
 
 def folds(documents: Sequence[Document]) -> list[Source]:
-    """One corpus as several sources, in its own order, so that a story's documents stay together."""
+    """One corpus as several sources, in its own order, which keeps a story together."""
     parts = [piece for document in documents for _, piece in pieces(document)]
     size = -(-len(parts) // _FOLDS)
     return [Source(parts[at : at + size]) for at in range(0, len(parts), size)]
@@ -89,12 +89,13 @@ def extend_tagger(
     # A few documents say little of the names that they lack, so a label that the base has too
     # keeps a share of its old weights, and all of them if the documents never show it.
     same = np.equal.outer(labels_for(base.types), labels_for(types)).astype(np.float32)
-    trust = np.where(same.any(0), _TRUST * new.seen, 1).astype(np.float32)
+    common = same.sum(0) > 0
+    trust = np.where(common, _TRUST * new.seen, 1).astype(np.float32)
     weights = [
         (new.crf, np.diag(trust)),
         (centred, new.prior_weights * trust + same * (1 - trust)),
     ]
-    moves = np.where(same.any(0) & same.any(0)[:, None], np.minimum.outer(trust, trust), 1)
+    moves = np.where(np.outer(common, common), np.minimum.outer(trust, trust), 1)
     transitions = moves * new.crf.transitions + (1 - moves) * (same.T @ base.crf.transitions @ same)
     return Model(blend(types, weights, transitions.astype(np.float32)), base.lexicon)
 

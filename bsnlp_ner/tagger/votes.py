@@ -5,7 +5,7 @@ the occurrences after an event's noun.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _DOUBT = 0.02  # lets a clear local reading stand against the collection
 
 
 class Ballots(NamedTuple):
-    """For each form, the key that it shares with its inflections and translations, and its votes."""
+    """For each form, its votes and the key that its inflections and translations share."""
 
     keys: Hashes
     votes: Ints
@@ -92,7 +92,7 @@ class Election:
 def _sums(groups: Ints, rows: Floats | Ints, size: int) -> Floats:
     width = rows.shape[1]
     cells = (groups[:, None] * width + np.arange(width)).ravel()
-    return np.bincount(cells, rows.ravel(), size * width).reshape(size, width)
+    return cast(Floats, np.bincount(cells, rows.ravel(), size * width).reshape(size, width))
 
 
 def _normal(rows: Floats | Ints) -> Floats:

@@ -1,7 +1,7 @@
 """Training configs."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,7 @@ class Config:
         return list(dict.fromkeys([*topics, *split, *self.held_out, *_listed(tables)]))
 
 
-def _listed(tables: list[Mapping[str, Any]]) -> Iterator[str]:
+def _listed(tables: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     for table in tables:
         for value in table.values():
             if isinstance(value, Mapping):

@@ -11,7 +11,8 @@ import pytest
 from bsnlp_ner.document import Document, Mention
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.formats.documents import count_files
-from bsnlp_ner.formats.output import open_output, whole_file
+from bsnlp_ner.formats.output import open_output
+from bsnlp_ner.formats.staging import whole_file
 
 DOCUMENT = Document(
     text="W Łodzi",
