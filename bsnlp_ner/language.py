@@ -17,8 +17,10 @@ _KEYS = {
     **dict.fromkeys(("aliases", "related"), list),
     **dict.fromkeys(("tagger", "normalizer", "linker", "stanza"), dict),
 }
+NOUN_KINDS = ("body", "firm", "outlet", "work", "place", "event")
 _TAGGER_KEYS = {
-    **dict.fromkeys(("abbreviations", "articles", "particles", "events"), list),
+    **dict.fromkeys(("abbreviations", "articles", "particles", "disasters"), list),
+    "nouns": dict,
     "cyrillic": bool,
 }
 
@@ -58,13 +60,9 @@ def parse_language(source: str, origin: str) -> Language:
         raise InputError(f"{origin}: not valid TOML: {error}") from None
     if not re.fullmatch("[a-z]{2,8}", str(table.get("code", ""))):
         raise InputError(f'{origin}: needs a code of 2 to 8 small letters, as in code = "sk"')
-    for keys, known in ((table, _KEYS), (table.get("tagger", {}), _TAGGER_KEYS)):
-        for key, value in keys.items():
-            if key not in known:
-                raise InputError(f"{origin}: unknown key {key!r}; there are {', '.join(known)}")
-            words = value if isinstance(value, list) else ()
-            if not isinstance(value, known[key]) or not all(isinstance(w, str) for w in words):
-                raise InputError(f"{origin}: {key} must be {_KINDS[known[key]]}")
+    _check(table, _KEYS, origin)
+    _check(tagger := table.get("tagger", {}), _TAGGER_KEYS, origin)
+    _check(tagger.get("nouns", {}), dict.fromkeys(NOUN_KINDS, str), origin)
     return Language(
         code=table["code"],
         name=table.get("name", table["code"]),
@@ -78,6 +76,15 @@ def parse_language(source: str, origin: str) -> Language:
         linker=table.get("linker", {}),
         source=source,
     )
+
+
+def _check(table: Mapping[str, Any], known: Mapping[str, type], origin: str) -> None:
+    for key, value in table.items():
+        if key not in known:
+            raise InputError(f"{origin}: unknown key {key!r}; there are {', '.join(known)}")
+        words = value if isinstance(value, list) else ()
+        if not isinstance(value, known[key]) or not all(isinstance(word, str) for word in words):
+            raise InputError(f"{origin}: {key} must be {_KINDS[known[key]]}")
 
 
 @cache

@@ -41,6 +41,14 @@ def features(words: Sequence[str]) -> list[dict[str, str | bool]]:
     return rows
 
 
+def offsets(text: str) -> Iterator[list[tuple[int, int]]]:
+    """Of each sentence's tokens."""
+    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
+    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+        if tokens := [match.span() for match in TOKEN.finditer(text, start, end)]:
+            yield tokens
+
+
 def labelled(
     text: str, sentences: Iterable[Sequence[tuple[int, int]]], mentions: Iterable[Any]
 ) -> Iterator[tuple[list[str], list[str]]]:

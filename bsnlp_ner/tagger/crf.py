@@ -31,11 +31,17 @@ class Crf:
 
     def scores(self, groups: Iterable[Group]) -> Floats:
         """Token × label."""
-        tables = [
-            (_add_rows([(self.weights, row) for row in self._index(group.keys)], 1), group.thing)
-            for group in groups
-        ]
-        return _add_rows(tables, 0)
+        dense, sparse = [], dict[int, tuple[Ints, list[tuple[Floats, Ints]]]]()
+        for _, keys, thing, tokens in groups:
+            part = _add_rows([(self.weights, row) for row in self._index(keys)], 1), thing
+            if tokens is None:
+                dense.append(part)
+            else:
+                sparse.setdefault(id(tokens), (tokens, []))[1].append(part)
+        total = _add_rows(dense, 0)
+        for tokens, parts in sparse.values():
+            total[tokens] += _add_rows(parts, 0)
+        return total
 
 
 def _add_rows(parts: Sequence[tuple[Floats, Ints]], spare: int) -> Floats:

@@ -10,9 +10,10 @@ import numpy as np
 from bsnlp_ner.document import Document
 from bsnlp_ner.tagger.batch import Batch
 from bsnlp_ner.tagger.crf import PLACES, Crf
-from bsnlp_ner.tagger.features import features
+from bsnlp_ner.tagger.features import Group, features
 from bsnlp_ner.tagger.hashing import Flags, Floats, Ints, Keys, join, number, salt, shorten
-from bsnlp_ner.tagger.lexicon import Lexicon
+from bsnlp_ner.tagger.lexicon import Lexicon, mostly_named
+from bsnlp_ner.tagger.tables import Table
 from bsnlp_ner.tagger.words import Case
 
 UNSURE = "?"  # the type of a span that is to be learned neither as a name nor as none
@@ -27,6 +28,18 @@ class Examples:
     labels: Ints
     first: Flags  # of a sequence
     prior: Floats | None  # another model's scores
+
+
+@dataclass(frozen=True, slots=True)
+class Thinning:
+    """Drops repeated sentences, most plain words and, with `names`, most repeats of a name.
+
+    A topic says `Brexit` ten thousand times, and from that a CRF learns the word instead of what
+    names look like. Training gets faster too.
+    """
+
+    generator: np.random.Generator
+    names: bool
 
 
 def disguised(documents: Sequence[Document], seed: int) -> Iterator[Document]:
@@ -65,19 +78,27 @@ def examples(
     lexicon: Lexicon,
     types: Sequence[str],
     *,
-    thin: np.random.Generator | None = None,
+    thin: Thinning | None = None,
     without: Collection[str] = (),
     dialect: str = "",
     prior: Crf | None = None,
+    usage: Table | None = None,
 ) -> Examples:
-    """A corpus with guidelines of its own names a `dialect`, a feature that soaks up its habits."""
+    """A corpus with guidelines of its own names a `dialect`, a feature that soaks up its habits.
+
+    Annotators overlook names, so an unmarked capital that is mostly in a name by `usage` is unsure.
+    """
     labels = gold_labels(batch, types)
+    if usage:
+        capital = np.isin(batch.words.case, (Case.TITLE, Case.CAPITALS, Case.MIXED, Case.FOREIGN))
+        labels[(capital & mostly_named(usage, batch.words))[batch.words.of] & (labels == 0)] = -1
     kept = _chosen(batch, labels, thin)
     tokens = kept.nonzero()[0]
     groups = list(features(batch, lexicon))
     columns = [
-        np.append(keys, np.uint32(0))[group.thing[tokens]]
+        np.append(keys, np.uint32(0))[things]
         for group in groups
+        for things in [_things(group, len(labels))[tokens]]
         for name, keys in zip(group.names, group.keys, strict=True)
         if name.partition(".")[0] not in without
     ]
@@ -88,20 +109,22 @@ def examples(
     return Examples(np.array(columns).T.copy(), labels[tokens], first[tokens], scores)
 
 
-def _chosen(batch: Batch, labels: Ints, thin: np.random.Generator | None) -> Flags:
-    """Thinning drops repeated sentences, most plain words and most repeats of a name.
+def _things(group: Group, size: int) -> Ints:
+    things = np.full(size, -1)
+    things[slice(None) if group.tokens is None else group.tokens] = group.thing
+    return things
 
-    A topic says `Brexit` ten thousand times, and from that a CRF learns the word instead of what
-    names look like. Training gets faster too.
-    """
+
+def _chosen(batch: Batch, labels: Ints, thin: Thinning | None) -> Flags:
     first, words = batch.tokens.first, batch.words
     telling = (words.case[words.of] >= Case.TITLE) | (labels != 0)
     near = telling | np.roll(telling, 1) | np.roll(telling, -1) | np.roll(labels != 0, 2)
     opens = first | (near != np.roll(near, 1))
     stretch, starts = opens.cumsum() - 1, opens.nonzero()[0]
     kept: Flags = np.minimum.reduceat(labels, starts) >= 0
+    chosen: Flags = kept[stretch]
     if thin is None:
-        return kept.take(stretch)
+        return chosen
     sentence, sentences = first.cumsum() - 1, first.nonzero()[0]
     placed = join(batch.tokens.hashes, np.arange(len(first)) - sentences[sentence])
     fresh = np.zeros(len(sentences), bool)
@@ -109,6 +132,7 @@ def _chosen(batch: Batch, labels: Ints, thin: np.random.Generator | None) -> Fla
     stems = number(words.stem[words.of])[1]
     repeats = np.bincount(stems, telling & fresh[sentence])[stems].clip(_REPEATS)
     chance = np.maximum.reduceat(telling * (_REPEATS / repeats) ** 0.7, starts)
-    kept &= thin.random(len(starts)) < np.where(near[starts], chance, _PLAIN_SHARE)
-    chosen: Flags = kept[stretch] & fresh[sentence]
+    chance = np.where(near[starts], chance if thin.names else 1, _PLAIN_SHARE)
+    kept &= thin.generator.random(len(starts)) < chance
+    chosen = kept[stretch] & fresh[sentence]
     return chosen

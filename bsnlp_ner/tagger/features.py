@@ -12,7 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bsnlp_ner.dictionary import dictionary
+from bsnlp_ner.tagger import context
 from bsnlp_ner.tagger.batch import Batch
+from bsnlp_ner.tagger.context import following, previous
 from bsnlp_ner.tagger.hashing import (
     Flags,
     Hashes,
@@ -23,7 +25,6 @@ from bsnlp_ner.tagger.hashing import (
     number,
     salt,
     shorten,
-    spread,
 )
 from bsnlp_ner.tagger.lexicon import Lexicon, usage_keys, word_classes
 from bsnlp_ner.tagger.tables import match_phrases
@@ -32,7 +33,7 @@ from bsnlp_ner.tagger.words import Case
 BIAS = shorten(np.array([salt("bias.always@shapes")]))  # the key of a feature that every token has
 FAMILIES = (
     "word", "affix", "shape", "dictionary", "class", "listed", "learned", "capitals", "trigger",
-    "quote", "document",
+    "noun", "quote", "document",
 )  # fmt: skip
 
 # What a token learns of the words around it.
@@ -43,8 +44,6 @@ _NEIGHBOUR = (
 _SECOND_NEIGHBOUR = ("word.stem", "class.1")
 _CUE = ("word.stem", "class.1", "class.2")
 _COMPANION = ("learned.usage", "listed.kinds", "class.1")
-_TRIGGER_REACH = 5
-_LONGEST_TITLE = 8
 _PRIME = np.uint64(1_000_003)
 
 
@@ -52,17 +51,18 @@ class Group(NamedTuple):
     names: tuple[str, ...]
     keys: Keys  # feature × thing
     thing: Ints  # per token, its thing, or -1 for none
+    tokens: Ints | None = None  # if `thing` is about these tokens only
 
 
 def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
     tokens, words = batch.tokens, batch.words
     columns = _word_columns(batch, lexicon)
 
-    def of_words(place: str, names: Sequence[str], index: Ints, family: str = "") -> Group:
-        return _group(place, {family + name: columns[name] for name in names}, index)
+    def of_words(place: str, names: Sequence[str], word: Ints) -> Group:
+        return _group(place, {name: columns[name] for name in names}, word)
 
-    before, after = _previous(words.of, tokens.first), _next(words.of, tokens.first)
-    before2, after2 = _previous(before, tokens.first), _next(after, tokens.first)
+    before, after = previous(words.of, tokens.first), following(words.of, tokens.first)
+    before2, after2 = previous(before, tokens.first), following(after, tokens.first)
     yield _group("0", columns, words.of)
     yield of_words("-1", _NEIGHBOUR, before)
     yield of_words("+1", _NEIGHBOUR, after)
@@ -73,14 +73,9 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
     case, left, right = cases.take(words.of), cases.take(before), cases.take(after)
     yield _patterns(
         "shapes",
-        {
-            "a": cases.take(before2),
-            "b": left,
-            "c": case,
-            "d": right,
-            "e": cases.take(after2),
-            "n": tokens.new_line,
-        },
+        dict(
+            a=cases.take(before2), b=left, c=case, d=right, e=cases.take(after2), n=tokens.new_line
+        ),
         {
             "bias.always": "",
             "shape.before": "bc",
@@ -93,32 +88,43 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
         },
     )
 
-    capital = case >= Case.TITLE.value
-    trigger = _trigger(batch, case, capital)
-    yield of_words("trigger", _CUE, trigger, "trigger.")
+    capitals = (case >= Case.TITLE.value).nonzero()[0]
+
+    def of_capitals(family: str, place: str, names: Sequence[str], word: Ints) -> Group:
+        used, thing = np.unique(np.append(word, -1), return_inverse=True)
+        chosen = {f"{family}.{name}": columns[name][used[1:]] for name in names}
+        return _group(place, chosen, thing[:-1] - 1)._replace(tokens=capitals)
+
+    trigger = context.trigger(batch, case, capitals)
+    yield of_capitals("trigger", "trigger", _CUE, trigger[capitals])
 
     # A name is often introduced where it first stands inside a sentence: `prezydent Andrzej Duda`.
-    seen, introduction = _elsewhere(batch, case)
-    introduced = capital & (introduction >= 0)
+    seen, introduction = context.elsewhere(batch, case, capitals)
+    introduced = introduction >= 0
     for place, names, word in (
         ("cue", _CUE, trigger),
         ("-1", _COMPANION, before),
         ("+1", _COMPANION, after),
     ):
-        yield of_words(place, names, np.where(introduced, word[introduction], -1), "document.")
+        yield of_capitals("document", place, names, np.where(introduced, word[introduction], -1))
+    sides = np.zeros((2, len(case)), np.uint8)
+    sides[:, capitals] = (
+        (left[introduction] + 1) * introduced,
+        (right[introduction] + 1) * introduced,
+    )
 
     yield _patterns(
         "context",
-        {
-            "c": case,
-            "s": seen,
-            "k": (columns["dictionary.known"] & np.uint64(15)).astype(np.uint8).take(words.of),
-            "q": _quoted(batch, case),
-            "l": match_phrases(lexicon.listed, words.stem, words.of, tokens.first),
-            "m": match_phrases(lexicon.learned, words.stem, words.of, tokens.first),
-            "b": (left[introduction] + 1) * introduced,
-            "a": (right[introduction] + 1) * introduced,
-        },
+        dict(
+            c=case,
+            s=seen,
+            k=(columns["dictionary.known"] & np.uint64(15)).astype(np.uint8).take(words.of),
+            q=context.quoted(batch, case),
+            l=match_phrases(lexicon.listed, words.stem, words.of, tokens.first),
+            m=match_phrases(lexicon.learned, words.stem, words.of, tokens.first),
+            b=sides[0],
+            a=sides[1],
+        ),
         {
             "document.case": "cs",
             "document.known": "csk",
@@ -130,6 +136,22 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
         },
     )
 
+    near, nouns = context.nouns(batch, case, left)
+    yield _patterns(
+        "nouns",
+        dict(c=case[near], b=left[near], a=right[near], **nouns),
+        {
+            "noun.own": "kc",
+            "noun.before": "kcb",
+            "noun.after": "kca",
+            "noun.next": "nc",
+            "noun.second": "mc",
+            "noun.head": "hc",
+            "noun.reach": "hdc",
+            "noun.on": "hca",
+        },
+    )._replace(tokens=near)
+
     if batch.analysis is not None:
         # Lemma, part of speech and grammatical case, each line of them a distinct thing.
         rows: dict[tuple[str, ...], int] = {}
@@ -139,22 +161,8 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
         )
         parsed = {"stanza.lemma": lemma, "stanza.tag": tag, "stanza.case": join(tag, grammar)}
         yield _group("0", parsed, index)
-        yield _group("-1", parsed, _previous(index, tokens.first))
-        yield _group("+1", parsed, _next(index, tokens.first))
-
-
-def _previous(values: Ints, first: Flags) -> Ints:
-    moved = np.empty_like(values)
-    moved[1:] = values[:-1]
-    moved[first] = -1
-    return moved
-
-
-def _next(values: Ints, first: Flags) -> Ints:
-    moved = np.empty_like(values)
-    moved[:-1] = values[1:]
-    moved[first.nonzero()[0] - 1] = -1
-    return moved
+        yield _group("-1", parsed, previous(index, tokens.first))
+        yield _group("+1", parsed, following(index, tokens.first))
 
 
 @cache
@@ -242,46 +250,3 @@ def _known(batch: Batch, asked: Flags) -> Hashes:
             [ask(words.lower[at]) for at in where.nonzero()[0].tolist()], np.uint64
         )
     return known
-
-
-def _trigger(batch: Batch, case: Ints, capital: Flags) -> Ints:
-    """Before each capital, the nearest long lower-case word: `газета` in `газета «Вести»`."""
-    trigger = np.full(len(case), -1)
-    places = capital.nonzero()[0]
-    lower = case == Case.LOWER.value
-    stops = (lower | batch.tokens.first).nonzero()[0]
-    last = stops[stops.searchsorted(places, "right") - 1]
-    trigger[places] = np.where(
-        lower[last] & (places - last <= _TRIGGER_REACH), batch.words.of[last], -1
-    )
-    return trigger
-
-
-def _elsewhere(batch: Batch, case: Ints) -> tuple[Ints, Ints]:
-    """How else the document writes each token's stem, and where first as a name (or -1)."""
-    examples, same = number(join(batch.words.stem.take(batch.words.of), batch.tokens.document))
-    named = case >= Case.TITLE.value
-    named &= (case != Case.OPENING.value) & (case != Case.HEADLINE.value)
-    places = named.nonzero()[0][::-1]
-    introduction = np.full(len(examples), -1)
-    introduction[same[places]] = places
-    seen = (introduction >= 0).astype(np.uint8)
-    seen[same[(case == Case.LOWER.value) | (case == Case.SHORT.value)]] |= 2
-    seen[np.bincount(same) > 2] |= 4
-    return seen.take(same), introduction.take(same)
-
-
-def _quoted(batch: Batch, case: Ints) -> Ints:
-    """Each token's place in a short quotation, and how the quotation begins."""
-    quoted = np.zeros(len(case), np.uint8)
-    marks = ((case == Case.OPEN_QUOTE.value) | (case == Case.CLOSE_QUOTE.value)).nonzero()[0]
-    opens, closes = marks[:-1], marks[1:]
-    lengths = closes - opens - 1
-    pairs = (case[opens] == Case.OPEN_QUOTE.value) & (case[closes] == Case.CLOSE_QUOTE.value)
-    pairs &= (lengths > 0) & (lengths <= _LONGEST_TITLE)
-    pairs &= batch.tokens.document[opens] == batch.tokens.document[closes]
-    opens, closes, lengths = opens[pairs], closes[pairs], lengths[pairs]
-    quoted[spread(opens + 1, lengths)[0]] = 1 + 8 * case[opens + 1].repeat(lengths)
-    quoted[opens + 1] += 1
-    quoted[closes - 1] += 2
-    return quoted

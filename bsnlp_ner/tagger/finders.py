@@ -11,8 +11,9 @@ from bsnlp_ner.dictionary import dictionary
 from bsnlp_ner.language import Language
 from bsnlp_ner.tagger.batch import Batch
 from bsnlp_ner.tagger.crf import Crf, lone_gains, span_probabilities, span_scores, spans, viterbi
+from bsnlp_ner.tagger.edges import balanced, with_initials
 from bsnlp_ner.tagger.features import features
-from bsnlp_ner.tagger.hashing import Flags, Floats, Hashes, Ints, join, spread
+from bsnlp_ner.tagger.hashing import Flags, Floats, Hashes, Ints, join
 from bsnlp_ner.tagger.lexicon import Lexicon, usage_keys
 from bsnlp_ner.tagger.stems import stems_of
 from bsnlp_ner.tagger.words import Case
@@ -48,6 +49,7 @@ def certain(first: Ints, last: Ints, kinds: Ints, width: int, confidence: bool) 
 class Model:
     crf: Crf
     lexicon: Lexicon
+    lexicon_types: tuple[str, ...]  # as the lexicon numbers them, which retraining only adds to
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -67,8 +69,10 @@ class Model:
             if confidence
             else gains[:, :0]
         )
-        case = batch.words.case[batch.words.of]
-        return Found(first, last + _unclosed(case, first, last), gains, sureness, event[first])
+        event = event[first]
+        person = np.array([type == "PER" for type in self.types])[gains.argmax(1)]
+        first, last = with_initials(batch, first, last, person)
+        return Found(first, balanced(batch, first, last), gains, sureness, event)
 
     def _events(self, batch: Batch) -> tuple[Flags, Flags]:
         """Unknown words after an event's noun, and the same words elsewhere in their document.
@@ -102,16 +106,7 @@ class Model:
 
 @cache
 def _event_nouns(language: Language) -> Hashes:
-    return stems_of(language.tagger.get("events", []), language)
-
-
-def _unclosed(case: Ints, first: Ints, last: Ints) -> Ints:
-    """1 for a span that stops just short of its closing quotation mark."""
-    tokens, offsets = spread(first, last - first + 1)
-    marks = (case[tokens] == Case.OPEN_QUOTE.value) * 1 - (case[tokens] == Case.CLOSE_QUOTE.value)
-    following = case.take(last + 1, mode="clip") == Case.CLOSE_QUOTE.value
-    free = np.append(first[1:], len(case)) > last + 1
-    return np.where((np.add.reduceat(marks, offsets) > 0) & following & free, 1, 0)
+    return stems_of(language.tagger.get("disasters", []), language)
 
 
 @dataclass(frozen=True, slots=True)

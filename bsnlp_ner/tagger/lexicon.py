@@ -8,7 +8,7 @@ import numpy as np
 from bsnlp_ner.document import Document
 from bsnlp_ner.language import Language, parse_language
 from bsnlp_ner.tagger.batch import Batch, prepare
-from bsnlp_ner.tagger.hashing import Hashes, Ints, join, number, salt
+from bsnlp_ner.tagger.hashing import Flags, Hashes, Ints, join, number, salt
 from bsnlp_ner.tagger.tables import Table, phrase_table, table
 from bsnlp_ner.tagger.words import Case, Words
 
@@ -64,6 +64,10 @@ def learn_names(batches: Sequence[Batch], types: Sequence[str]) -> tuple[Table, 
     usage = np.where(share > 0, counts[:, 1:].argmax(1) * 8 + share + 1, 1).astype(np.uint16)
     telling = (share > 0) | (counts[:, 0] > 1)
     return phrase_table(phrases), table(distinct[telling], usage[telling])
+
+
+def mostly_named(usage: Table, words: Words) -> Flags:
+    return usage(usage_keys(words)) % 8 > _SHARES.index(0.6) + 1
 
 
 def count_capitals(batches: Sequence[Batch]) -> Table:

@@ -21,7 +21,8 @@ def read_model(files: Mapping[str, bytes], code: str) -> Model | Baseline:
         table = json.loads(files[baseline])
         return Baseline(tuple(table["types"]), table["names"])
     tables = (read_table(files[table_file(code, field.name)]) for field in fields(Lexicon))
-    return Model(_read_crf(files[f"tagger/{code}.weights.npz"]), Lexicon(*tables))
+    crf, lexicon_types = _read_crf(files[f"tagger/{code}.weights.npz"])
+    return Model(crf, Lexicon(*tables), lexicon_types)
 
 
 def model_files(model: Model | Baseline, code: str) -> dict[str, bytes]:
@@ -31,6 +32,7 @@ def model_files(model: Model | Baseline, code: str) -> dict[str, bytes]:
     rows, labels = crf.weights.nonzero()
     weights = _write(
         types=np.array(crf.types),
+        lexicon_types=np.array(model.lexicon_types),
         keys=crf.keys,
         counts=np.bincount(rows, minlength=len(crf.weights)).astype(np.uint16),
         labels=labels.astype(np.min_scalar_type(crf.weights.shape[1])),
@@ -58,12 +60,13 @@ def read_table(data: bytes) -> Table:
 
 
 @lru_cache(maxsize=4)
-def _read_crf(data: bytes) -> Crf:
+def _read_crf(data: bytes) -> tuple[Crf, tuple[str, ...]]:
     arrays = np.load(io.BytesIO(data))
     counts, transitions = arrays["counts"], arrays["transitions"]
     weights = np.zeros((len(counts), len(transitions)), np.float32)
     weights[np.arange(len(counts)).repeat(counts), arrays["labels"]] = arrays["weights"]
-    return Crf(tuple(arrays["types"].tolist()), arrays["keys"], weights, transitions)
+    crf = Crf(tuple(arrays["types"].tolist()), arrays["keys"], weights, transitions)
+    return crf, tuple(arrays["lexicon_types"].tolist())
 
 
 def _write(**arrays: NDArray[Any]) -> bytes:

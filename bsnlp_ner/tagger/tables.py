@@ -50,10 +50,19 @@ def phrase_table(phrases: Iterable[tuple[Hashes, Ints, Ints, Ints]]) -> Table:
             values.append(np.where(more, _CONTINUES, bits[live]).astype(np.uint16))
             live = live[more]
             prefix = join(prefix[more], stems[starts[live] + length])
-    keys, numbers = np.unique(shorten(np.concatenate(hashes)), return_inverse=True)
-    union = np.zeros(len(keys) + 1, np.uint16)
-    np.bitwise_or.at(union, numbers + 1, np.concatenate(values))
-    return Table(keys, union)
+    return _union(shorten(np.concatenate(hashes)), np.concatenate(values))
+
+
+def united(first: Table, second: Table) -> Table:
+    """Two phrase tables as one."""
+    return _union(np.append(first.keys, second.keys), np.append(first.values[1:], second.values[1:]))
+
+
+def _union(keys: Keys, bits: Ints) -> Table:
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    union = np.zeros(len(distinct) + 1, np.uint16)
+    np.bitwise_or.at(union, numbers + 1, bits)
+    return Table(distinct, union)
 
 
 def match_phrases(phrases: Table, stems: Hashes, words: Ints, first: Flags) -> Ints:

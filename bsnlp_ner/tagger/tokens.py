@@ -53,7 +53,7 @@ def tokenize(documents: Sequence[Document], language: Language) -> Tokens:
     origins = (sizes + len(_GAP)).cumsum() - sizes
     substrings = Substrings(characters.codes)
     places = characters.places(origins)
-    if documents and documents[0].sentences:
+    if any(document.sentences for document in documents):  # an empty text has none
         starts, ends, first = _given_tokens(documents, origins, characters)
         new_line = np.zeros(len(starts), bool)
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,17 +10,18 @@ from bsnlp_ner.document import Document
 from bsnlp_ner.language import Language
 from bsnlp_ner.tagger.batch import Batch, prepare
 from bsnlp_ner.tagger.crf import labels_for
-from bsnlp_ner.tagger.examples import UNSURE, disguised, examples
+from bsnlp_ner.tagger.examples import UNSURE, Thinning, disguised, examples
 from bsnlp_ner.tagger.finders import Baseline, Model
 from bsnlp_ner.tagger.fitting import Settings, blend, fit, leaning
 from bsnlp_ner.tagger.lexicon import Lexicon, count_capitals, learn_names
 from bsnlp_ner.tagger.pieces import pieces
-from bsnlp_ner.tagger.tables import Table
+from bsnlp_ner.tagger.tables import Table, merged, united
 
 _THIN_FROM = 300_000  # tokens
 _THINNED = 0.5  # given back to O, of which thinning left so few
 _FOLDS = 5
-_TRUST = 0.5  # in the new weights against the starting model's
+_TRUST = 0.8  # in the new weights against the starting model's
+_LOOSER = 0.2  # of the penalties, so that a few examples can outweigh the starting model
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,24 +51,21 @@ def train_tagger(
     batches = [_batches(source.documents, languages, settings) for source in sources]
 
     def lexicon(without: int | None) -> Lexicon:
-        rest = [batch for at, some in enumerate(batches) if at != without for batch in some]
+        rest = _all_but(batches, without)
         return Lexicon(classes, listed, *learn_names(rest, types), count_capitals(rest))
 
-    thin = _thinning([batch for some in batches for batch in some], settings)
-    parts = []
+    thin = Thinning(np.random.default_rng(settings.seed), names=True) if _large(batches) else None
+    whole, parts = lexicon(None), []
     for at, source in enumerate(sources):
         # A source sees only the others' names, as a new topic will.
-        others = lexicon(at)
-        parts += [
-            examples(
-                batch, others, types, thin=thin, without=settings.without, dialect=source.dialect
-            )
-            for batch in batches[at]
-        ]
+        others, dialect = lexicon(at), source.dialect
+        learn = partial(examples, thin=thin, without=settings.without, dialect=dialect)
+        usage = None if dialect else whole.usage
+        parts += [learn(batch, others, types, usage=usage) for batch in batches[at]]
     crf = fit(parts, types, settings).crf
     if thin:
         crf = leaning(crf, _THINNED * np.eye(len(crf.transitions), dtype=np.float32)[0])
-    return Model(crf, lexicon(None))
+    return Model(crf, whole, tuple(types))
 
 
 def extend_tagger(
@@ -79,13 +78,21 @@ def extend_tagger(
     types = _types(documents)
     types = list(base.types) if set(types) <= set(base.types) else types
     centred = replace(base.crf, weights=base.crf.weights - base.crf.weights.mean(1, keepdims=True))
-    batches = _batches(documents, {language.code: language}, settings)
-    thin = _thinning(batches, settings)
-    parts = [
-        examples(batch, base.lexicon, types, thin=thin, without=settings.without, prior=centred)
-        for batch in batches
-    ]
-    new = fit(parts, types, settings)
+    batches = [_batches(s.documents, {language.code: language}, settings) for s in folds(documents)]
+    numbered = tuple(dict.fromkeys([*base.lexicon_types, *types]))
+
+    def lexicon(without: int | None) -> Lexicon:
+        learned, usage = learn_names(_all_but(batches, without), numbered)
+        old = base.lexicon
+        return replace(old, learned=united(learned, old.learned), usage=merged(usage, old.usage))
+
+    thin = Thinning(np.random.default_rng(settings.seed), names=_large(batches))
+    learn = partial(examples, thin=thin, without=settings.without, prior=centred)
+    parts = []
+    for at, some in enumerate(batches):
+        others = lexicon(at)
+        parts += [learn(batch, others, types) for batch in some]
+    new = fit(parts, types, replace(settings, c1=settings.c1 * _LOOSER, c2=settings.c2 * _LOOSER))
     # A few documents say little of the names that they lack, so a label that the base has too
     # keeps a share of its old weights, and all of them if the documents never show it.
     same = np.equal.outer(labels_for(base.types), labels_for(types)).astype(np.float32)
@@ -97,7 +104,7 @@ def extend_tagger(
     ]
     moves = np.where(np.outer(common, common), np.minimum.outer(trust, trust), 1)
     transitions = moves * new.crf.transitions + (1 - moves) * (same.T @ base.crf.transitions @ same)
-    return Model(blend(types, weights, transitions.astype(np.float32)), base.lexicon)
+    return Model(blend(types, weights, transitions.astype(np.float32)), lexicon(None), numbered)
 
 
 def train_baseline(documents: Sequence[Document], language: Language) -> Baseline:
@@ -128,6 +135,9 @@ def _batches(
     return [batch for batch in batches if len(batch.words.of)]
 
 
-def _thinning(batches: Sequence[Batch], settings: Settings) -> np.random.Generator | None:
-    large = sum(len(batch.words.of) for batch in batches) >= _THIN_FROM
-    return np.random.default_rng(settings.seed) if large else None
+def _all_but(batches: Sequence[Sequence[Batch]], source: int | None) -> list[Batch]:
+    return [batch for at, some in enumerate(batches) if at != source for batch in some]
+
+
+def _large(batches: Sequence[Sequence[Batch]]) -> bool:
+    return sum(len(batch.words.of) for batch in _all_but(batches, None)) >= _THIN_FROM
