@@ -19,7 +19,7 @@ _KEYS = {
 }
 NOUN_KINDS = ("body", "firm", "outlet", "work", "place", "event")
 _TAGGER_KEYS = {
-    **dict.fromkeys(("abbreviations", "articles", "particles", "disasters"), list),
+    **dict.fromkeys(("abbreviations", "articles", "particles", "patronymics", "disasters"), list),
     "nouns": dict,
     "cyrillic": bool,
 }

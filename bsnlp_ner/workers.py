@@ -1,5 +1,7 @@
 """Where the stages run: in this process, in several, or on a dask cluster."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -76,6 +78,12 @@ def processes(stages: Stages, count: int) -> Iterator[Workers]:
         pool.shutdown(cancel_futures=True)
 
 
+def collect_rarely() -> None:
+    """For a process of our own: tagging makes many small objects and next to no cycles."""
+    gc.set_threshold(2_000_000)
+    atexit.register(gc.freeze)
+
+
 def _serve_parent() -> None:
     """Ctrl-C is the parent's to handle, and when it is killed its workers go too."""
     from multiprocessing import parent_process
@@ -85,6 +93,7 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
 

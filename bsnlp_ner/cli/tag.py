@@ -1,6 +1,5 @@
 """`bsnlp-ner tag`, and the options that `submit` shares with it."""
 
-import gc
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -89,12 +88,13 @@ def run(
 ) -> int:
     """How many documents were written. Exits with status 1 if some input failed."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only cost time here
-    gc.set_threshold(200_000)  # tagging makes many small objects and next to no cycles
 
     from bsnlp_ner import Pipeline
     from bsnlp_ner.folders import tag_files
     from bsnlp_ner.progress import say
+    from bsnlp_ner.workers import collect_rarely
 
+    collect_rarely()
     encoding = names_encoding or options["encoding"]
     pipeline = Pipeline.load(models, edition=edition, names=names or (), encoding=encoding)
     spare = tuple(path for path in (names, models) if path)

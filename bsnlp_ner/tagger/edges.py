@@ -7,6 +7,20 @@ from bsnlp_ner.tagger.hashing import Flags, Ints, spread
 from bsnlp_ner.tagger.words import Case
 
 
+def surname_first(batch: Batch, first: Ints, last: Ints, person: Flags) -> tuple[Ints, Ints]:
+    """A lone surname joins the first name and patronymic after it: `Орлова Анна Ильинична`."""
+    endings = batch.language.tagger.get("patronymics")
+    pairs = person[:-1] & person[1:] & (first[:-1] == last[:-1]) & (last[1:] == first[:-1] + 2)
+    pairs &= (first[1:] == last[:-1] + 1) & ~batch.tokens.first[first[1:]]
+    pairs &= ~batch.tokens.new_line[first[1:]]
+    joined = [
+        at
+        for at in (pairs.nonzero()[0].tolist() if endings else ())
+        if batch.words.lower[batch.words.of[last[at + 1]]].endswith(tuple(endings or ()))
+    ]
+    return np.delete(first, np.array(joined, np.intp) + 1), np.delete(last, joined)
+
+
 def with_initials(batch: Batch, first: Ints, last: Ints, person: Flags) -> tuple[Ints, Ints]:
     """A lone surname takes the initials before it, and an initial the one after it."""
     tokens, case = batch.tokens, batch.words.case

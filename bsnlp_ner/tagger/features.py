@@ -5,13 +5,15 @@ of them each token has. So a feature is worked out and weighed once per thing, n
 Names read `family.feature`. Trained models hold their hashes: a change here is a new model format.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from bsnlp_ner.dictionary import dictionary
+from bsnlp_ner.language import Language
 from bsnlp_ner.tagger import context
 from bsnlp_ner.tagger.batch import Batch
 from bsnlp_ner.tagger.context import following, previous
@@ -44,6 +46,7 @@ _NEIGHBOUR = (
 _SECOND_NEIGHBOUR = ("word.stem", "class.1")
 _CUE = ("word.stem", "class.1", "class.2")
 _COMPANION = ("learned.usage", "listed.kinds", "class.1")
+_CACHED_WORDS = 30_000
 _PRIME = np.uint64(1_000_003)
 
 
@@ -234,7 +237,18 @@ def _known(batch: Batch, asked: Flags) -> Hashes:
 
     Asking is slow, so a frequent lower-case word is taken for an ordinary one.
     """
-    lemma, words = dictionary(batch.language).get, batch.words
+    words = batch.words
+    known = np.where(asked, np.uint64(0), np.uint64(1))
+    capital = words.case >= Case.TITLE.value
+    for ask, where in zip(_questions(batch.language), (asked, capital), strict=True):
+        some = compress(words.lower, where.tolist())
+        known[where] += np.fromiter(map(ask, some), np.uint64)
+    return known
+
+
+@lru_cache(maxsize=16)
+def _questions(language: Language) -> tuple[Callable[[str], int], ...]:
+    lemma = dictionary(language).get
 
     def in_lower_case(word: str) -> int:
         base = lemma(word)
@@ -244,9 +258,4 @@ def _known(batch: Batch, asked: Flags) -> Hashes:
         base = lemma(word.title())
         return 0 if not base else 4 if base[0].isupper() else 8
 
-    known = np.where(asked, np.uint64(0), np.uint64(1))
-    for ask, where in ((in_lower_case, asked), (capitalised, words.case >= Case.TITLE.value)):
-        known[where] += np.array(
-            [ask(words.lower[at]) for at in where.nonzero()[0].tolist()], np.uint64
-        )
-    return known
+    return tuple(lru_cache(_CACHED_WORDS)(ask) for ask in (in_lower_case, capitalised))

@@ -11,7 +11,7 @@ from bsnlp_ner.dictionary import dictionary
 from bsnlp_ner.language import Language
 from bsnlp_ner.tagger.batch import Batch
 from bsnlp_ner.tagger.crf import Crf, lone_gains, span_probabilities, span_scores, spans, viterbi
-from bsnlp_ner.tagger.edges import balanced, with_initials
+from bsnlp_ner.tagger.edges import balanced, surname_first, with_initials
 from bsnlp_ner.tagger.features import features
 from bsnlp_ner.tagger.hashing import Flags, Floats, Hashes, Ints, join
 from bsnlp_ner.tagger.lexicon import Lexicon, usage_keys
@@ -63,6 +63,9 @@ class Model:
         event, like_event = self._events(batch)
         lone = ((lone_gains(scores, transitions) > _NEAR_MISS) | like_event) & (labels == 0)
         first, last = (np.sort(np.append(side, lone.nonzero()[0])) for side in (first, last))
+        is_person = np.array([type == "PER" for type in self.types])
+        person = is_person[span_scores(scores, transitions, first, last).argmax(1)]
+        first, last = surname_first(batch, first, last, person)
         gains = span_scores(scores, transitions, first, last)
         sureness = (
             span_probabilities(scores, transitions, opens, first, last)
@@ -70,8 +73,7 @@ class Model:
             else gains[:, :0]
         )
         event = event[first]
-        person = np.array([type == "PER" for type in self.types])[gains.argmax(1)]
-        first, last = with_initials(batch, first, last, person)
+        first, last = with_initials(batch, first, last, is_person[gains.argmax(1)])
         return Found(first, balanced(batch, first, last), gains, sureness, event)
 
     def _events(self, batch: Batch) -> tuple[Flags, Flags]:
