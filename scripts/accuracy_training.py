@@ -9,6 +9,7 @@ from statistics import mean
 from typing import Any
 
 import textbook
+import train_stanza
 from accuracy_protocols import DEVELOPMENT, REPORT, Study, f1, main_types
 from doc_tables import Rows
 
@@ -22,7 +23,7 @@ from bsnlp_ner.pack import Pack, write_pack
 from bsnlp_ner.shipped import CONFIGS
 from bsnlp_ner.tagger.features import FAMILIES
 from bsnlp_ner.tagger.model import model_files
-from bsnlp_ner.training.config import read_config
+from bsnlp_ner.training.config import Config, read_config
 from bsnlp_ner.training.corpora import read_public, task_documents
 from bsnlp_ner.training.custom import Request, train_language
 from bsnlp_ner.training.protocol import protocol_tagger, shipped_table
@@ -142,6 +143,25 @@ def _textbook(study: Study, learn: Sequence[Document], test: Sequence[Document])
                     mentions.append(Mention(start, end, "", "", label[2:]))
         answers.append(replace(document, mentions=tuple(mentions)))
     return answers
+
+
+def stanza(study: Study) -> Rows:
+    """Slovene from one topic and no other model, with and without small Stanza models."""
+    config = study.work / "stanza/sl.toml"
+    if not config.exists():
+        treebank = study.data / "treebanks/ud-slovenian-ssj"
+        train_stanza.main([str(treebank), str(config.parent), "--lang=sl"], standalone_mode=False)
+    corpus, texts = study.data / "slavicner/raw/ryanair/sl", study.texts(DEVELOPMENT, "sl")
+    tokens = sum(len(textbook.TOKEN.findall(text.text)) for text in texts)
+    rows: list[list[str | float]] = []
+    for label, given in (("Without Stanza", Config()), ("With Stanza", read_config(config))):
+        models = _trained(study, "sl", corpus=corpus, from_scratch=True, config=given)
+        began = time.perf_counter()
+        answers = Pipeline.load(models, edition="2021").run(texts, confidence=False)
+        speed = tokens / (time.perf_counter() - began)
+        table = study.official(answers, DEVELOPMENT)
+        rows.append([label, f1(table), f1(table, "normalization"), f"{speed:,.0f}"])
+    return [[f"{DEVELOPMENT}, sl", "Strict F1", "Base forms", "Tokens/s"], *rows]
 
 
 def ablation(study: Study) -> Rows:

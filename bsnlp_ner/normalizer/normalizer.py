@@ -21,6 +21,7 @@ from bsnlp_ner.normalizer.spelling import (
 
 # Words are chosen one by one. Favouring the likeliest paths keeps them in agreement.
 SHARP = 1.5
+ROUNDS = 3  # of names informing each other
 
 
 class Normalizer:
@@ -68,9 +69,9 @@ class Normalizer:
         if any(phrase.analysis for phrase in phrases):
             potentials *= evidence.from_parser(lattice, phrases, self._reader)
         marginals = lattice.marginals(potentials, self._steps)
-        if len(phrases) > 1:
-            potentials *= evidence.from_other_names(lattice, marginals)
-        marginals = lattice.marginals(potentials**SHARP, self._steps**SHARP)
+        for _ in range(ROUNDS if len(phrases) > 1 else 1):
+            factors = evidence.from_other_names(lattice, marginals) if len(phrases) > 1 else 1
+            marginals = lattice.marginals((potentials * factors) ** SHARP, self._steps**SHARP)
         chosen = zip(lattice.words, lattice.best(marginals), strict=True)
         for parts, *_ in phrases:
             for at, (word, best) in zip(range(1, len(parts), 2), chosen, strict=False):

@@ -28,7 +28,7 @@ from bsnlp_ner.tagger.hashing import (
     salt,
     shorten,
 )
-from bsnlp_ner.tagger.lexicon import Lexicon, usage_keys, word_classes
+from bsnlp_ner.tagger.lexicon import LISTED, Lexicon, usage_keys, word_classes
 from bsnlp_ner.tagger.tables import match_phrases
 from bsnlp_ner.tagger.words import Case
 
@@ -116,6 +116,7 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
         (right[introduction] + 1) * introduced,
     )
 
+    listed = match_phrases(lexicon.listed, words.stem, words.of, tokens.first)
     yield _patterns(
         "context",
         dict(
@@ -123,7 +124,8 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
             s=seen,
             k=(columns["dictionary.known"] & np.uint64(15)).astype(np.uint8).take(words.of),
             q=context.quoted(batch, case),
-            l=match_phrases(lexicon.listed, words.stem, words.of, tokens.first),
+            l=listed,
+            p=(listed & 3) * (listed & 15 << 2 > 0) * (case >= Case.TITLE.value),  # in a place
             m=match_phrases(lexicon.learned, words.stem, words.of, tokens.first),
             b=sides[0],
             a=sides[1],
@@ -134,6 +136,7 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
             "document.shape": "bca",
             "quote.place": "cq",
             "listed.phrase": "lc",
+            "listed.place_phrase": "p",
             "learned.phrase": "m",
             "learned.phrase_case": "mc",
         },
@@ -166,6 +169,19 @@ def features(batch: Batch, lexicon: Lexicon) -> Iterator[Group]:
         yield _group("0", parsed, index)
         yield _group("-1", parsed, previous(index, tokens.first))
         yield _group("+1", parsed, following(index, tokens.first))
+
+
+def listed_places() -> Iterator[tuple[str, Keys]]:
+    """The keys of the features that say a listed place stands here, by what sort of place."""
+    every = np.arange(1, 16, dtype=np.uint64)
+
+    def keys(place: str, name: str, values: Hashes) -> Keys:
+        return _group(place, {name: values}, every).keys[0]
+
+    yield "capitalised", keys("0", "listed.place", every * 32 + Case.TITLE.value)
+    yield "opening country", keys("0", "listed.place", every[::2] * 32 + Case.OPENING.value)
+    for at, part in enumerate(("begins", "inside", "ends")):
+        yield part, keys("context", "listed.place_phrase", every[at : at + 1])
 
 
 @cache
@@ -224,10 +240,13 @@ def _word_columns(batch: Batch, lexicon: Lexicon) -> dict[str, Hashes]:
         "dictionary.own": known + own,
         "learned.usage": usage * 2 + capital,
         "learned.case": usage * 32 + case,
+        "learned.common": (lexicon.usage(join(words.stem, np.uint64(0))) % 8 + usage % 8 * 8) * 32
+        + case,
         "learned.name": lexicon.learned(words.stem).astype(np.uint64) * 32 + case,
         "capitals.share": lexicon.capitals(words.stem).astype(np.uint64) * 32 + case,
         "listed.kinds": kinds * 2 + capital,
         "listed.known": kinds * 512 + known,
+        **{f"listed.{sort}": (kinds >> 4 * at & 15) * 32 + case for at, sort in enumerate(LISTED)},
         **{f"class.{at}": column * 2 + capital for at, column in enumerate(classes.T)},
     }
 

@@ -13,6 +13,7 @@ from bsnlp_ner.tagger.examples import Examples
 from bsnlp_ner.tagger.features import BIAS
 from bsnlp_ner.tagger.hashing import Flags, Floats, Index, Keys
 
+_MOST_DENSE = 3_000_000  # weights, beyond which that takes long and gains little
 _NEVER = -50.0  # the score of a label that no example has
 
 
@@ -59,7 +60,10 @@ def _bounds(part: Examples) -> Iterator[tuple[int, int]]:
     return pairwise([*part.first.nonzero()[0].tolist(), len(part.first)])
 
 
-def fit(examples: Sequence[Examples], types: Sequence[str], settings: Settings) -> Fitted:
+def fit(
+    examples: Sequence[Examples], types: Sequence[str], settings: Settings, dense: bool = False
+) -> Fitted:
+    """With `dense`, a feature of a small corpus also speaks against labels that it never had."""
     import pycrfsuite
     from sklearn_crfsuite import CRF
 
@@ -79,6 +83,7 @@ def fit(examples: Sequence[Examples], types: Sequence[str], settings: Settings) 
             c2=settings.c2,
             max_iterations=settings.iterations,
             all_possible_transitions=True,
+            all_possible_states=dense and len(keys) * len(labels) <= _MOST_DENSE,
             trainer_cls=Trainer,
         )
         # crfsuite's own names for the labels are numbers, since a user's may hold any character.
@@ -110,9 +115,9 @@ def blend(types: Sequence[str], parts: Sequence[tuple[Crf, Floats]], transitions
     return Crf(tuple(types), keys, weights, transitions)
 
 
-def leaning(crf: Crf, scores: Floats) -> Crf:
-    """The CRF with `scores` added at every token."""
-    weights = np.array([np.zeros_like(scores), scores])
+def leaning(crf: Crf, scores: Floats, keys: Keys = BIAS) -> Crf:
+    """The CRF with `scores` added to the weights of some features or, by default, everywhere."""
+    weights = np.array([np.zeros_like(scores), *[scores] * len(keys)])
     same = np.eye(len(scores), dtype=np.float32)
-    bias = Crf(crf.types, BIAS, weights, crf.transitions)
+    bias = Crf(crf.types, keys, weights, crf.transitions)
     return blend(crf.types, [(crf, same), (bias, same)], crf.transitions)

@@ -12,6 +12,12 @@ from bsnlp_ner.tagger.hashing import Flags, Hashes, Ints, join, number, salt
 from bsnlp_ner.tagger.tables import Table, phrase_table, table
 from bsnlp_ner.tagger.words import Case, Words
 
+# The kinds of listed names, four bits of the `listed` table for each sort.
+LISTED = {
+    "place": ("country", "region", "large city", "city"),
+    "person": ("forename", "surname", "frequent name part", "name part"),
+    "thing": ("organisation", "product", "event"),
+}
 _SHARES = (0.02, 0.25, 0.6, 0.9)
 
 
@@ -35,7 +41,9 @@ def usage_keys(words: Words) -> Hashes:
 
 def list_names(kinds: Mapping[str, set[str]]) -> Table:
     phrases = []
-    for bit, names in enumerate(kinds.values()):
+    for bit, kind in enumerate(kind for sort in LISTED.values() for kind in sort):
+        if not (names := kinds.get(kind)):
+            continue
         documents = [Document(text=name, lang="") for name in sorted(names)]
         batch = prepare(documents, parse_language('code = "any"', ""))
         lengths = np.bincount(batch.tokens.document, minlength=len(names))
@@ -55,7 +63,13 @@ def learn_names(batches: Sequence[Batch], types: Sequence[str]) -> tuple[Table, 
         label = np.zeros(len(batch.words.of), np.intp)
         for start, end, kind in zip(first.tolist(), last.tolist(), kinds.tolist(), strict=True):
             label[start : end + 1] = kind + 1 if kind >= 0 else -1
-        keys.append(usage_keys(batch.words)[batch.words.of][label >= 0])
+        # A capital that only opens a sentence says nothing against the name that is spelt so.
+        words = batch.words
+        common = np.isin(words.case, (Case.OPENING, Case.HEADLINE))[words.of] & (label == 0)
+        key = np.where(
+            common, join(words.stem, np.uint64(0))[words.of], usage_keys(words)[words.of]
+        )
+        keys.append(key[label >= 0])
         labels.append(label[label >= 0])
         lengths = np.where(kinds >= 0, last - first + 1, 0)
         phrases.append((batch.words.stem[batch.words.of], first, lengths, 1 << kinds % 15))

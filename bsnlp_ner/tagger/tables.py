@@ -55,7 +55,9 @@ def phrase_table(phrases: Iterable[tuple[Hashes, Ints, Ints, Ints]]) -> Table:
 
 def united(first: Table, second: Table) -> Table:
     """Two phrase tables as one."""
-    return _union(np.append(first.keys, second.keys), np.append(first.values[1:], second.values[1:]))
+    return _union(
+        np.append(first.keys, second.keys), np.append(first.values[1:], second.values[1:])
+    )
 
 
 def _union(keys: Keys, bits: Ints) -> Table:

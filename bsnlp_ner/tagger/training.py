@@ -9,19 +9,31 @@ import numpy as np
 from bsnlp_ner.document import Document
 from bsnlp_ner.language import Language
 from bsnlp_ner.tagger.batch import Batch, prepare
-from bsnlp_ner.tagger.crf import labels_for
+from bsnlp_ner.tagger.crf import Crf, labels_for
 from bsnlp_ner.tagger.examples import UNSURE, Thinning, disguised, examples
+from bsnlp_ner.tagger.features import BIAS, listed_places
 from bsnlp_ner.tagger.finders import Baseline, Model
 from bsnlp_ner.tagger.fitting import Settings, blend, fit, leaning
+from bsnlp_ner.tagger.hashing import Keys
 from bsnlp_ner.tagger.lexicon import Lexicon, count_capitals, learn_names
 from bsnlp_ner.tagger.pieces import pieces
 from bsnlp_ner.tagger.tables import Table, merged, united
 
 _THIN_FROM = 300_000  # tokens
 _THINNED = 0.5  # given back to O, of which thinning left so few
+# A few topics name the same few places, which teaches too little trust in the lists. These weights
+# are added to the trained ones; they are about the largest that cost nothing on the tuning sets.
+_LISTED_PLACES = {
+    "capitalised": ("U-LOC", 1.2),
+    "opening country": ("U-LOC", 2.0),
+    "begins": ("B-LOC", 3.2),
+    "inside": ("I-LOC", 3.2),
+    "ends": ("L-LOC", 3.2),
+}
 _FOLDS = 5
 _TRUST = 0.8  # in the new weights against the starting model's
 _LOOSER = 0.2  # of the penalties, so that a few examples can outweigh the starting model
+_TIGHTER = 4.0  # for a language that the starting model knows little of, which has all to learn
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +76,19 @@ def train_tagger(
         parts += [learn(batch, others, types, usage=usage) for batch in batches[at]]
     crf = fit(parts, types, settings).crf
     if thin:
-        crf = leaning(crf, _THINNED * np.eye(len(crf.transitions), dtype=np.float32)[0])
+        crf = _leaning_to(crf, "O", _THINNED)
+        if "LOC" in types and "listed" not in settings.without:
+            for sort, keys in listed_places():
+                crf = _leaning_to(crf, *_LISTED_PLACES[sort], keys)
     return Model(crf, whole, tuple(types))
 
 
+def _leaning_to(crf: Crf, label: str, weight: float, keys: Keys = BIAS) -> Crf:
+    return leaning(crf, (np.array(labels_for(crf.types)) == label) * np.float32(weight), keys)
+
+
 def extend_tagger(
-    base: Model, documents: Sequence[Document], language: Language, settings: Settings
+    base: Model, documents: Sequence[Document], language: Language, settings: Settings, related: bool = True
 ) -> Model:
     """A CRF that has the base model's scores as features.
 
@@ -92,7 +111,8 @@ def extend_tagger(
     for at, some in enumerate(batches):
         others = lexicon(at)
         parts += [learn(batch, others, types) for batch in some]
-    new = fit(parts, types, replace(settings, c1=settings.c1 * _LOOSER, c2=settings.c2 * _LOOSER))
+    c2 = settings.c2 * (_LOOSER if related else _TIGHTER)
+    new = fit(parts, types, replace(settings, c1=settings.c1 * _LOOSER, c2=c2), dense=not related)
     # A few documents say little of the names that they lack, so a label that the base has too
     # keeps a share of its old weights, and all of them if the documents never show it.
     same = np.equal.outer(labels_for(base.types), labels_for(types)).astype(np.float32)

@@ -1,5 +1,6 @@
 """Training configs."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -9,6 +10,7 @@ from typing import Any
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.formats.text import read_text
 from bsnlp_ner.shipped import CONFIGS
+from bsnlp_ner.tagger.features import FAMILIES
 from bsnlp_ner.tagger.fitting import Settings
 
 
@@ -57,7 +59,9 @@ def read_config(path: Path) -> Config:
     table = {"name": path.stem, **_table(path, ())}
     _check(table, Config(), path)
     _check(table.get("tagger", {}), Settings(), path)
-    return Config(**table)
+    config = Config(**table)
+    _check_values(config, path)
+    return config
 
 
 def _located(path: Path, beside: Path) -> Path:
@@ -93,3 +97,19 @@ def _check(table: Mapping[str, Any], defaults: Config | Settings, path: Path) ->
         kinds = {float: (float, int), tuple: (list,)}.get(type(default), (type(default),))
         if not isinstance(value, kinds) or (isinstance(value, int | float) and value < 0):
             raise InputError(f"{path}: {key} cannot be {value!r}; its default is {default!r}")
+
+
+def _check_values(config: Config, path: Path) -> None:
+    for family in config.settings.without:
+        if family not in FAMILIES:
+            raise InputError(f"{path}: without: {family!r} is none of {', '.join(FAMILIES)}")
+    if not config.settings.iterations:
+        raise InputError(f"{path}: iterations must be 1 or more")
+    for name, corpus in config.corpora.items():
+        keys = corpus if isinstance(corpus, dict) else {}
+        if not isinstance(keys.get("lang"), str) or not isinstance(keys.get("files"), list):
+            raise InputError(f'{path}: write the corpus as {name} = {{ lang = "pl", files = [] }}')
+    try:
+        re.compile(config.not_names, re.VERBOSE)
+    except re.error as error:
+        raise InputError(f"{path}: not_names is no regular expression: {error}") from None

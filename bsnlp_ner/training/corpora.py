@@ -13,6 +13,7 @@ from bsnlp_ner.formats.text import read_text
 from bsnlp_ner.tagger.examples import UNSURE
 from bsnlp_ner.training.config import Config
 
+_OPENING = re.compile(r"(^|[.!?\n])[^\w]*\Z")
 _QUOTED = re.compile(r'["«„“]([^"«»„“”]+)["»“”]')
 
 
@@ -65,7 +66,7 @@ def sentence_keys(document: Document) -> list[str]:
 def learnable(document: Document, held_out: Collection[str]) -> Document:
     """With all that must not be learned marked unsure.
 
-    That is the sentences which a report set has too, and names that begin with a lower-case
+    That is the sentences which a report set has too, and FactRuEval's names that may begin with a
     description (`компания Газпром`), which the task leaves outside.
     """
     barred = [
@@ -74,8 +75,14 @@ def learnable(document: Document, held_out: Collection[str]) -> Document:
         if key in held_out
     ]
     mentions = [
-        m._replace(type=UNSURE) if m.text[0].islower() and not document.sentences else m
+        m._replace(type=UNSURE) if not document.sentences and _describes(document, m) else m
         for m in document.mentions
         if not any(sentence.start <= m.start < sentence.end for sentence in barred)
     ]
     return replace(document, mentions=tuple(sorted(mentions + barred)))
+
+
+def _describes(document: Document, mention: Mention) -> bool:
+    """Where a sentence opens, a description has a capital too."""
+    before = document.text[max(mention.start - 5, 0) : mention.start]
+    return mention.text[0].islower() or (mention.type == "ORG" and bool(_OPENING.search(before)))

@@ -61,6 +61,11 @@ def train_language(request: Request) -> dict[str, SpanScores]:
         language = _inheriting(language, pack.languages[source])
     elif not request.corpus:
         raise InputError(f"no model of a language related to {language.code}: give a --corpus")
+    elif not (request.from_scratch or request.baseline):
+        # What shapes, word classes and name lists mean is much the same in any language.
+        say(f"No model is related to {language.code}: building on what all languages share")
+        shipped = Pack(MODELS)
+        base = _base_model(shipped, min(shipped.languages))
     started = language
     language = with_stanza(language, request.config)
     documents = _corpus(request.corpus, language.code, request.encoding)
@@ -74,7 +79,7 @@ def train_language(request: Request) -> dict[str, SpanScores]:
             tables = shipped_table("classes"), shipped_table("listed")
             model = train_tagger(folds(labelled), {language.code: language}, *tables, settings)
         elif labelled:
-            model = extend_tagger(model, labelled, language, settings)
+            model = extend_tagger(model, labelled, language, settings, related=bool(pack))
         if raw:
             model = replace(model, lexicon=well_read(model.lexicon, language, raw))
             guessed = self_labelled(model, language, raw)
@@ -85,7 +90,7 @@ def train_language(request: Request) -> dict[str, SpanScores]:
     if documents and not request.dev:
         rest, dev = _split(documents)
     model = learn(rest)
-    scores = {"before": _score(base, started, dev)} if base and dev else {}
+    scores = {"before": _score(base, started, dev)} if base and pack and dev else {}
     scores |= {"after": _score(model, language, dev)} if dev else {}
     if rest is not documents:
         say("Training once more, on the held-out part too")
@@ -143,7 +148,7 @@ def _corpus(path: Path | None, code: str, encoding: str) -> list[Document]:
     corpus = read_corpus(path, code, encoding=encoding)
     types = [mention.type for document in corpus.documents for mention in document.mentions]
     lost = f"; {corpus.not_found} more were not found in their text" * bool(corpus.not_found)
-    say(f"{path}: {len(corpus.documents)} documents, {len(types)} mentions{lost}")
+    say(f"{path}: documents: {len(corpus.documents)}, mentions: {len(types)}{lost}")
     if not types:
         raise InputError(f"{path}: no names are marked in it")
     if len(set(types)) > MOST_TYPES:

@@ -9,7 +9,6 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bsnlp_ner import Pipeline
 from bsnlp_ner.cli import main
 from bsnlp_ner.document import Name, clean
 from bsnlp_ner.language import shipped_languages
@@ -22,11 +21,6 @@ TABLES = {
     block.split("\n")[0][2:]: re.findall(r"^(\w+) +(\w+) +(\S+) \[(.+)\] +(.+)$", block, re.M)
     for block in Path(__file__).with_name("names.txt").read_text("utf-8").split("\n\n")[1:]
 }
-
-
-@pytest.fixture(scope="module")
-def pipeline():
-    return Pipeline.load()
 
 
 @pytest.fixture(scope="module")
