@@ -88,7 +88,11 @@ def _leaning_to(crf: Crf, label: str, weight: float, keys: Keys = BIAS) -> Crf:
 
 
 def extend_tagger(
-    base: Model, documents: Sequence[Document], language: Language, settings: Settings, related: bool = True
+    base: Model,
+    documents: Sequence[Document],
+    language: Language,
+    settings: Settings,
+    related: bool = True,
 ) -> Model:
     """A CRF that has the base model's scores as features.
 
