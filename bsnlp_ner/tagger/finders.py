@@ -64,8 +64,11 @@ class Model:
         lone = ((lone_gains(scores, transitions) > _NEAR_MISS) | like_event) & (labels == 0)
         first, last = (np.sort(np.append(side, lone.nonzero()[0])) for side in (first, last))
         is_person = np.array([type == "PER" for type in self.types])
-        person = is_person[span_scores(scores, transitions, first, last).argmax(1)]
-        first, last = surname_first(batch, first, last, person)
+        gains = span_scores(scores, transitions, first, last)
+        doubtful = (gains.max(1) < 0) & (
+            batch.words.case[batch.words.of[first]] == Case.TITLE.value
+        )
+        first, last = surname_first(batch, first, last, is_person[gains.argmax(1)] | doubtful)
         gains = span_scores(scores, transitions, first, last)
         sureness = (
             span_probabilities(scores, transitions, opens, first, last)

@@ -22,13 +22,13 @@ from bsnlp_ner.tagger.tables import Table, merged, united
 _THIN_FROM = 300_000  # tokens
 _THINNED = 0.5  # given back to O, of which thinning left so few
 # A few topics name the same few places, which teaches too little trust in the lists. These weights
-# are added to the trained ones; they are about the largest that cost nothing on the tuning sets.
+# are added to the trained ones; they are about the largest that cost little on the tuning sets.
 _LISTED_PLACES = {
-    "capitalised": ("U-LOC", 1.2),
-    "opening country": ("U-LOC", 2.0),
-    "begins": ("B-LOC", 3.2),
-    "inside": ("I-LOC", 3.2),
-    "ends": ("L-LOC", 3.2),
+    "capitalised": {"U-LOC": 1.2, "O": -0.8},
+    "opening country": {"U-LOC": 2.0},
+    "begins": {"B-LOC": 3.2},
+    "inside": {"I-LOC": 3.2},
+    "ends": {"L-LOC": 3.2},
 }
 _FOLDS = 5
 _TRUST = 0.8  # in the new weights against the starting model's
@@ -76,15 +76,16 @@ def train_tagger(
         parts += [learn(batch, others, types, usage=usage) for batch in batches[at]]
     crf = fit(parts, types, settings).crf
     if thin:
-        crf = _leaning_to(crf, "O", _THINNED)
+        crf = _leaning_to(crf, {"O": _THINNED})
         if "LOC" in types and "listed" not in settings.without:
             for sort, keys in listed_places():
-                crf = _leaning_to(crf, *_LISTED_PLACES[sort], keys)
+                crf = _leaning_to(crf, _LISTED_PLACES[sort], keys)
     return Model(crf, whole, tuple(types))
 
 
-def _leaning_to(crf: Crf, label: str, weight: float, keys: Keys = BIAS) -> Crf:
-    return leaning(crf, (np.array(labels_for(crf.types)) == label) * np.float32(weight), keys)
+def _leaning_to(crf: Crf, weights: Mapping[str, float], keys: Keys = BIAS) -> Crf:
+    scores = [weights.get(label, 0) for label in labels_for(crf.types)]
+    return leaning(crf, np.array(scores, np.float32), keys)
 
 
 def extend_tagger(
@@ -118,14 +119,15 @@ def extend_tagger(
     c2 = settings.c2 * (_LOOSER if related else _TIGHTER)
     new = fit(parts, types, replace(settings, c1=settings.c1 * _LOOSER, c2=c2), dense=not related)
     # A few documents say little of the names that they lack, so a label that the base has too
-    # keeps a share of its old weights, and all of them if the documents never show it.
+    # keeps a share of its old weights. One that the documents never show keeps its distance from O.
     same = np.equal.outer(labels_for(base.types), labels_for(types)).astype(np.float32)
     common = same.sum(0) > 0
     trust = np.where(common, _TRUST * new.seen, 1).astype(np.float32)
-    weights = [
-        (new.crf, np.diag(trust)),
-        (centred, new.prior_weights * trust + same * (1 - trust)),
-    ]
+    own, old = np.diag(trust), new.prior_weights * trust + same * (1 - trust)
+    unseen = common & ~new.seen
+    own[:, unseen] = own[:, :1]
+    old[:, unseen] += old[:, :1] - same[:, :1]
+    weights = [(new.crf, own), (centred, old)]
     moves = np.where(np.outer(common, common), np.minimum.outer(trust, trust), 1)
     transitions = moves * new.crf.transitions + (1 - moves) * (same.T @ base.crf.transitions @ same)
     return Model(blend(types, weights, transitions.astype(np.float32)), lexicon(None), numbered)

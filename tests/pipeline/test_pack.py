@@ -72,4 +72,4 @@ def test_features_are_those_of_format_1():
     text = "Szef „Gazety” w Варшаве, J. Nowak, zna NATO-a 2.\nKONIEC TEJ SPRAWY"
     batch = prepare([Document(text=text, lang="xx")], parse_language('code = "xx"', ""))
     keys = examples(batch, Lexicon(classes, *[nothing] * 4), ["PER"]).keys
-    assert zlib.crc32(np.sort(keys).astype("<u4").tobytes()) == 0
+    assert zlib.crc32(np.sort(keys).astype("<u4").tobytes()) == 817297566

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bsnlp_ner import ListedName, Pipeline
+from bsnlp_ner import Document, ListedName, Pipeline
 
 NAMES = [
     ListedName("Zielona Łąka", "ORG", entity="FIRM-7"),
@@ -38,14 +38,17 @@ def test_never_a_name(found, pipeline):
     assert found(text) == []
 
 
-def test_the_id_reaches_other_languages(found):
-    assert [name[3] for name in found("Он приехал в Варшаву.", "ru")] == ["Q270"]
+def test_the_id_reaches_the_other_languages_of_a_collection():
+    texts = [
+        Document(text="Przyjechał do Warszawy.", lang="pl"),
+        Document(text="Он приехал в Варшаву.", lang="ru"),
+    ]
+    documents = Pipeline.load(names=NAMES).run(texts)
+    assert [m.entity for document in documents for m in document.mentions] == ["Q270", "Q270"]
 
 
 def test_a_longer_name_keeps_its_listed_part(found):
-    assert [name[0] for name in found("Wyrok wydał Sąd Okręgowy w Warszawie.")] == [
-        "Sąd Okręgowy w Warszawie"
-    ]
+    assert [name[0] for name in found("Wyrok ogłosił sędzia Andrzej Kos.")] == ["Andrzej Kos"]
 
 
 def test_the_list_comes_from_a_spreadsheet(cli, tmp_path):

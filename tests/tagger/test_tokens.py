@@ -21,7 +21,7 @@ def sentences(text, lang):
     ("lang", "marked"),
     [
         ("pl", "Przyszedł| prof.| J.| Nowak|.|| Nikt| nie| czekał|."),
-        ("pl", "Bielsko-Biała| i| Onet.pl| mają| 3,5| proc.| udziału"),
+        ("pl", "Bielsko-Biała| i| Onet.pl| mają| ok.| 3,5| miliona"),
         ("hr", "Članica| NATO-a| i| AT&T"),
         ("uk", "Кам’янець|,| Словʼянськ| і| Куп'янськ"),
         ("ru", "Доклад| И.|П.| Зорина| в| г.| Самаре|."),

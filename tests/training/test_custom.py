@@ -94,7 +94,7 @@ def test_a_failed_or_interrupted_run_leaves_the_model(cli, corpus, tmp_path, mon
     before = sorted(tmp_path.rglob("*")), Pack(tmp_path / "models").checksum
     faulty = corpus.with_name("faulty.conll")
     faulty.write_text(corpus.read_text("utf-8").replace("Nowak B-PER", "Nowak", 1), "utf-8")
-    assert "faulty.conll: line 20" in cli(*call, faulty).stderr
+    assert "faulty.conll:20: " in cli(*call, faulty).stderr
 
     def interrupt(*_):
         raise KeyboardInterrupt

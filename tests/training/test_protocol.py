@@ -12,7 +12,7 @@ from bsnlp_ner.training.corpora import task_documents
 def slavicner(data, documents):
     for document in documents:
         rows = ("\t".join(map(str, mention[:6])) + "\n" for mention in document.mentions)
-        for half, suffix, text in (("raw", "txt", document.text), ("ner", "out", "".join(rows))):
+        for half, suffix, text in (("raw", "txt", document.text), ("ner", "tsv", "".join(rows))):
             path = data / f"slavicner/{half}/maps/{document.lang}/{document.id}.{suffix}"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, "utf-8")

@@ -47,7 +47,8 @@ def test_a_model_takes_its_tokens_from_stanza(cli, call, tmp_path):
     blocks = (
         f"# text = {' '.join(word[0] for word in sentence)}\n"
         + "".join(
-            f"{at}\t{form}\t{lemma}\t{tag}\t{tag}\t{case}\t{at - 1}\t{'dep' if at > 1 else 'root'}\t_\t_\n"
+            f"{at}\t{form}\t{lemma}\t{tag}\t{tag}\t{case}\t{at - 1}\t"
+            f"{'dep' if at > 1 else 'root'}\t_\t_\n"
             for at, (form, lemma, tag, case) in enumerate(sentence, 1)
         )
         for sentence in SENTENCES * 4
