@@ -134,5 +134,5 @@ def _chosen(batch: Batch, labels: Ints, thin: Thinning | None) -> Flags:
     chance = np.maximum.reduceat(telling * (_REPEATS / repeats) ** 0.7, starts)
     chance = np.where(near[starts], chance if thin.names else 1, _PLAIN_SHARE)
     kept &= thin.generator.random(len(starts)) < chance
-    chosen = kept[stretch] & fresh[sentence]
-    return chosen
+    thinned: Flags = kept[stretch] & fresh[sentence]
+    return thinned

@@ -176,7 +176,7 @@ def listed_places() -> Iterator[tuple[str, Keys]]:
     every = np.arange(1, 16, dtype=np.uint64)
 
     def keys(place: str, name: str, values: Hashes) -> Keys:
-        return _group(place, {name: values}, every).keys[0]
+        return _group(place, {name: values}, every).keys.ravel()
 
     yield "capitalised", keys("0", "listed.place", every * 32 + Case.TITLE.value)
     yield "opening country", keys("0", "listed.place", every[::2] * 32 + Case.OPENING.value)
