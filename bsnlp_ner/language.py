@@ -41,16 +41,23 @@ class Language:
     linker: Mapping[str, Any]
     source: str  # the file's text, which a trained model carries
 
+    def has(self, key: str) -> bool:
+        return key in tomllib.loads(self.source)
+
     def with_key(self, key: str, value: str | Mapping[str, Any]) -> "Language":
         """With one of the top-level keys that training sets."""
-        text = json.dumps(value, ensure_ascii=False)
-        if isinstance(value, Mapping):
-            pairs = (
-                f"{name} = {json.dumps(item, ensure_ascii=False)}" for name, item in value.items()
-            )
-            text = f"{{ {', '.join(pairs)} }}"
         rest = re.sub(rf"(?m)^{key} *=.*\n", "", self.source)
-        return parse_language(f"{key} = {text}\n{rest}", f"the language file of {self.code}")
+        return parse_language(
+            f"{key} = {_toml(value)}\n{rest}", f"the language file of {self.code}"
+        )
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(f"{_toml(k)} = {_toml(v)}" for k, v in value.items()) + " }"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def parse_language(source: str, origin: str) -> Language:

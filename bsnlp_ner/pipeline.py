@@ -12,6 +12,7 @@ from typing import Self, TypeVar
 from bsnlp_ner.collection import Collection
 from bsnlp_ner.document import CATEGORIES, Document, Edition, ListedName, Name, clean
 from bsnlp_ner.errors import CallError, InputError
+from bsnlp_ner.formats.header import named_language
 from bsnlp_ner.language import Language, language_code
 from bsnlp_ner.linker import open_store
 from bsnlp_ner.spool import Spool
@@ -53,7 +54,7 @@ class Pipeline:
             names = read_names(
                 Path(names), encoding, types=types.union(CATEGORIES[_checked(edition)])
             )
-        stages.use_names(tuple(names))
+        stages.use_names(tuple(ListedName(*row) for row in names))
         return cls(stages, edition)
 
     @property
@@ -169,13 +170,17 @@ class Pipeline:
         self, names: Iterable[str], *, lang: str, type: str | None = None
     ) -> list[str]:
         """Base forms for many names, of which the forms of one name help each other."""
-        code = self._code(lang)
-        keys = [Name(code, clean(name), (type or "").upper()) for name in names]
+        if isinstance(names, str):
+            raise TypeError("normalize_all takes a list; call normalize for one name")
+        code, texts = self._code(lang), [clean(name) for name in names]
+        guessed = {} if type else self._stages.guess_types(code, dict.fromkeys(texts))
+        keys = [Name(code, text, (type or guessed.get(text, "")).upper()) for text in texts]
         bases = self._stages.bases(code, {key: {} for key in keys})
         return [bases[key] for key in keys]
 
     def _code(self, lang: str) -> str:
-        code = lang if lang in self.languages else language_code(lang, self.languages)
+        known = self.languages
+        code = lang if lang in known else language_code(lang, known) or named_language(lang, known)
         if code is None:
             codes = " ".join(sorted(self.languages))
             raise CallError(f"no model for the language {lang!r} (only {codes})")
@@ -184,6 +189,8 @@ class Pipeline:
     def _document(self, document: Document | str, lang: str | None) -> Document:
         if isinstance(document, str):
             document = Document(text=document, lang="")
+        elif not isinstance(document, Document):
+            raise TypeError(f"expected a string or a Document, not {document!r:.40}")
         if document.lang not in self.languages:
             if label := document.lang or lang:
                 return replace(document, lang=self._code(label))

@@ -1,6 +1,6 @@
 """The work that a process does on its share of a collection, with models that it loads once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -84,6 +84,19 @@ class Stages:
             (places, self.tagger(code).tag([documents[at] for at in places], confidence))
             for (code, _), places in kinds.items()
         ]
+
+    def guess_types(self, code: str, names: Iterable[str]) -> dict[str, str]:
+        """The types of those phrases that the tagger takes for one whole name."""
+        phrases = [Document(text=name, lang=code) for name in names if " " in name]
+        if not phrases:
+            return {}
+        findings = self.tagger(code).tag(phrases)
+        spans = zip(*(column.tolist() for column in findings.spans[:4]), strict=True)
+        return {
+            phrases[at].text: findings.forms[form].type
+            for at, start, end, form in spans
+            if end - start == len(phrases[at].text)
+        }
 
     def bases(
         self,

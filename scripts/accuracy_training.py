@@ -80,7 +80,8 @@ def new_language(study: Study) -> Rows:
     def row(label: str, models: Path) -> list[str | float]:
         table = study.score(models, "trump", study.texts("trump", "sk"))
         tuning = _tuning(study, models, "wikigoldsk/dev.txt")
-        return [label, f1(table), f1(table, "normalization"), f1(table, "link_language"), tuning]
+        metrics = ("strict", "normalization", "link_language")
+        return [label, *(f1(table, metric, "sk") for metric in metrics), tuning]
 
     return [
         ["Slovak", "trump: strict", "Base forms", "Linking", "`wikigoldsk/dev.txt`"],

@@ -1,6 +1,5 @@
 """Measured tables in the docs. Each stands between `<!-- name -->` and `<!-- end -->`."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,5 +16,5 @@ def markdown(rows: Rows) -> str:
 
 def put_table(page: str, name: str, rows: Rows) -> None:
     path = DOCS / page
-    place = re.compile(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)")
-    path.write_text(place.sub(lambda _: markdown(rows), path.read_text("utf-8")), "utf-8")
+    head, mark, rest = path.read_text("utf-8").partition(f"<!-- {name} -->\n")
+    path.write_text(head + mark + markdown(rows) + rest[rest.index("<!-- end -->") :], "utf-8")

@@ -50,6 +50,8 @@ def train(
             given["config"] = read_config(given["config"])
         if scores := train_language(Request(out=out, **given)):
             click.echo(span_table(scores))
+        if "before" in scores and scores["after"].f < scores["before"].f:
+            click.echo("The starting model scored higher: keep to it, or label more", err=True)
     click.echo(f"The models are in {out}; use them with --models", err=True)
 
 

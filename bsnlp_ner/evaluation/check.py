@@ -11,7 +11,7 @@ from bsnlp_ner.document import CATEGORIES, Document, Edition, clean
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.evaluation.answers import Answer, file_origin, locate, outside_of
 from bsnlp_ner.evaluation.pairing import closest
-from bsnlp_ner.formats.files import is_litter
+from bsnlp_ner.formats.files import is_litter, is_output
 from bsnlp_ner.formats.header import named_language
 from bsnlp_ner.formats.response import BLANK, read_files, response_id, split_lines
 from bsnlp_ner.formats.text import decode, printable
@@ -195,6 +195,8 @@ def _misplaced(path: str, source: Document | None, archive: bool) -> tuple[bool,
 
 
 def inspect(documents: Iterable[Document], responses: Path, edition: Edition) -> Inspection:
+    if is_output(responses, ".json"):
+        raise InputError(f"{responses}: jsonl cannot be submitted; check a folder or an archive")
     sources = list(documents)
     expected = [_expected(document) for document in sources]
     mirrored = {(f"{answer.path}.out", answer.id): index for index, answer in enumerate(expected)}

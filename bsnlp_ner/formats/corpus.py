@@ -38,6 +38,7 @@ class Corpus:
 
     documents: list[Document]
     not_found: int = 0
+    overlapping: int = 0  # with a longer mention, which stays
 
 
 def corpus_files(path: Path) -> Iterator[Path]:
@@ -195,12 +196,13 @@ def _labelled(file: Path, top: Path, lang: str, encoding: str) -> list[Document]
 
 
 def _with_offsets(documents: list[Document], lang: str) -> Corpus:
-    kept, not_found = [], 0
+    kept, not_found, overlapping = [], 0, 0
     for document in documents:
         found = _in_place(document)
         not_found += len(document.mentions) - len(found)
         kept.append(replace(document, lang=lang, mentions=without_overlaps(found)))
-    return Corpus(kept, not_found)
+        overlapping += len(found) - len(kept[-1].mentions)
+    return Corpus(kept, not_found, overlapping)
 
 
 def _response(file: Path, encoding: str) -> tuple[str, list[Line]]:

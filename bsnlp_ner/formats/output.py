@@ -60,6 +60,7 @@ def open_output(
     output = Path(output)
     origin = None if str(source) == "-" else Path(source)
     _spare_input(format, output, origin)
+    _check_kind(format, output)
     if format == "bsnlp":
         return _tree(output, origin)
     if format == "html":
@@ -90,6 +91,20 @@ def _spare_input(format: str, output: Path, source: Path | None) -> None:
     # `tag *.txt` with two files makes the second the output.
     if format != "conll" and suffix(output.name) == suffix(source.name) != "":
         raise CallError(f"{output}: looks like another input file; name another output")
+
+
+def _check_kind(format: str, output: Path) -> None:
+    """A slip in OUTPUT must not cost the user an entity store or a name list."""
+    ending = suffix(output.name)
+    if format in ("bsnlp", "html"):
+        if ending[1:] in {"jsonl", "conll", "html", "zip"} - {format} and not output.is_dir():
+            remedy = "use submit" if ending == ".zip" else f"give --format {ending[1:]}"
+            raise CallError(f"{output}: {format} output is a folder; {remedy}, or name a folder")
+    elif ending != f".{format}" and output.is_file() and output.stat().st_size:
+        from bsnlp_ner.formats.corpus import holds_columns
+
+        if not (holds_columns(output) if format == "conll" else is_output(output, f".{format}")):
+            raise CallError(f"{output}: exists, and is no {format} output; name another file")
 
 
 def _response(document: Document) -> _Response:

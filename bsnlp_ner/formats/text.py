@@ -31,17 +31,18 @@ def decode(
     data: bytes, origin: str, encoding: str = "utf-8", remedy: str = "save it as UTF-8"
 ) -> str:
     """A byte-order mark decides, else `encoding`. Line ends stay as they are."""
-    try:
-        text, used = webencodings.decode(data, codec(encoding), errors="strict")
-    except UnicodeError:
-        raise InputError(f"{origin}: not {encoding} text; {remedy}") from None
-    if "\0" in text:
-        raise InputError(f"{origin}: binary, or UTF-16 without a byte-order mark; {remedy}")
-    if not used.codec_info.name.startswith("utf") and not data.isascii():
+    code_page = not codec(encoding).codec_info.name.startswith("utf")
+    if code_page and not data.isascii() and not data.startswith(codecs.BOM_UTF8):
         # A code page takes nearly any bytes, and would turn UTF-8 `Plzeň` into `PlzeĹ`.
         with suppress(UnicodeDecodeError):
             data.decode("utf-8")
             raise InputError(f"{origin}: UTF-8 text, not {encoding}; read it without --encoding")
+    try:
+        text, _ = webencodings.decode(data, codec(encoding), errors="strict")
+    except UnicodeError:
+        raise InputError(f"{origin}: not {encoding} text; {remedy}") from None
+    if "\0" in text:
+        raise InputError(f"{origin}: binary, or UTF-16 without a byte-order mark; {remedy}")
     return str(text)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -53,6 +54,8 @@ def train_language(request: Request) -> dict[str, SpanScores]:
     """Write the models. The result has scores "before" and "after", where they can be had."""
     check_destination(request.out)
     language = _language(request)
+    if (request.out / MANIFEST).exists() and language.code in Pack(request.out).languages:
+        say(f"This replaces the {language.code} model in {request.out}")
     start = None if request.from_scratch or request.baseline else _start(request, language)
     pack, source = start or (None, "")
     base = _base_model(pack, source) if pack else None
@@ -100,16 +103,21 @@ def train_language(request: Request) -> dict[str, SpanScores]:
 
 
 def _language(request: Request) -> Language:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
     if path := request.language_file:
         language = parse_language("\n".join(read_text(path).splitlines()) + "\n", str(path))
         if language_code(request.lang, {language.code: language}) is None:
             raise InputError(f"{path}: its code is {language.code}, but --lang is {request.lang}")
+        if language.dictionary and language.dictionary not in SUPPORTED_LANGUAGES:
+            raise InputError(
+                f"{path}: simplemma has no dictionary {language.dictionary!r}; leave the key out, "
+                f"or choose from {' '.join(sorted(SUPPORTED_LANGUAGES))}"
+            )
         return language
     known = shipped_languages() | (Pack(request.models).languages if request.models else {})
     if code := language_code(request.lang, known):
         return known[code]
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
     code = re.split("[-_]", request.lang.lower())[0]
     dictionary = code if code in SUPPORTED_LANGUAGES else ""
     return parse_language(f'code = {json.dumps(code)}\ndictionary = "{dictionary}"\n', "--lang")
@@ -136,9 +144,13 @@ def _base_model(pack: Pack, code: str) -> Model:
 
 
 def _inheriting(language: Language, parent: Language) -> Language:
-    """Set to use the weights that the parent's model has for its own language."""
+    """Set to use the parent's own weights, and those of its tables that the file lacks."""
     if language.weights_of != parent.weights_of:
         language = language.with_key("weights_of", parent.weights_of)
+    sounds = {key: value for key, value in parent.linker.items() if key != "country"}
+    for key, table in (("tagger", parent.tagger), ("linker", sounds)):
+        if not language.has(key):
+            language = language.with_key(key, table)
     return language.with_key("stanza", parent.stanza) if parent.stanza else language
 
 
@@ -146,13 +158,19 @@ def _corpus(path: Path | None, code: str, encoding: str) -> list[Document]:
     if path is None:
         return []
     corpus = read_corpus(path, code, encoding=encoding)
-    types = [mention.type for document in corpus.documents for mention in document.mentions]
-    lost = f"; {corpus.not_found} more were not found in their text" * bool(corpus.not_found)
-    say(f"{path}: documents: {len(corpus.documents)}, mentions: {len(types)}{lost}")
+    types = Counter(m.type for document in corpus.documents for m in document.mentions)
     if not types:
         raise InputError(f"{path}: no names are marked in it")
-    if len(set(types)) > MOST_TYPES:
-        raise InputError(f"{path}: {len(set(types))} categories; merge them into {MOST_TYPES}")
+    if len(types) > MOST_TYPES:
+        raise InputError(f"{path}: {len(types)} categories; merge them into {MOST_TYPES}")
+    spellings: dict[str, str] = {}
+    for type in types:
+        if (other := spellings.setdefault(type.lower(), type)) != type:
+            raise InputError(f"{path}: has the categories {other} and {type}; spell it one way")
+    counts = ", ".join(f"{type} {count}" for type, count in types.most_common())
+    lost = f"; {corpus.not_found} more were not found in their text" * bool(corpus.not_found)
+    lost += f"; {corpus.overlapping} more overlap a longer one" * bool(corpus.overlapping)
+    say(f"{path}: documents: {len(corpus.documents)}, mentions: {types.total()} ({counts}){lost}")
     return corpus.documents
 
 

@@ -72,3 +72,15 @@ def test_offsets_hold_across_the_pieces_of_a_long_document(pipeline):
     text = "Wczoraj byliśmy w Gdańsku. " * 20_000
     mentions = pipeline(text, lang="pl").mentions
     assert [m.start for m in mentions] == list(range(18, len(text), 27))
+
+
+def test_a_phrase_without_a_type_gets_the_taggers(pipeline):
+    name = "Europejskiego Funduszu Rozwoju Regionalnego"
+    assert pipeline.normalize(name, lang="Polish") == "Europejski Fundusz Rozwoju Regionalnego"
+
+
+def test_what_is_no_text_is_a_type_error(pipeline):
+    with pytest.raises(TypeError, match="nan"):
+        pipeline.run(["Jan Kos", float("nan")], lang="pl")
+    with pytest.raises(TypeError, match="takes a list"):
+        pipeline.normalize_all("Prahy", lang="cs")

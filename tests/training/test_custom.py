@@ -88,6 +88,26 @@ def test_a_language_file_is_enough_for_a_new_language(cli, tmp_path, raw):
     assert [(m.base, m.type) for m in mentions] == [("Sarajevo", "LOC"), ("Amir Hadžić", "PER")]
 
 
+def test_a_new_language_links_by_its_relatives_tables(cli, tmp_path):
+    (tmp_path / "bs.toml").write_text('code = "bs"\ndictionary = "hbs"\nrelated = ["hr"]\n')
+    cli("train", "--lang", "bs", "--out", tmp_path / "bs", "--language-file", tmp_path / "bs.toml")
+    [mention] = Pipeline.load(tmp_path / "bs")("Čekaju odluku Europske komisije.", "bs").mentions
+    assert mention.entity == "ORGEuropeanCommission"
+
+
+def test_an_unknown_dictionary_is_named(cli, tmp_path):
+    (tmp_path / "bs.toml").write_text('code = "bs"\ndictionary = "bs"\nrelated = ["hr"]\n')
+    options = "--out", tmp_path / "bs", "--language-file", tmp_path / "bs.toml"
+    assert "no dictionary 'bs'" in cli("train", "--lang", "bs", *options).stderr
+
+
+def test_a_category_spelt_two_ways_is_refused(cli, corpus, tmp_path):
+    slip = tmp_path / "slip.conll"
+    slip.write_text(corpus.read_text("utf-8").replace("B-PER", "B-per", 1), "utf-8")
+    result = cli("train", "--lang", "pl", "--out", tmp_path / "models", "--corpus", slip)
+    assert "the categories per and PER" in result.stderr
+
+
 def test_a_failed_or_interrupted_run_leaves_the_model(cli, corpus, tmp_path, monkeypatch):
     call = "train", "--lang", "pl", "--out", tmp_path / "models", "--corpus"
     cli(*call, corpus, "--baseline")
