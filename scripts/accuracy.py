@@ -1,7 +1,7 @@
 """Remake the tables of docs/accuracy.md.
 
 \b
-    python scripts/accuracy.py DATA WORK            all tables, in about two hours
+    python scripts/accuracy.py DATA WORK            all tables, in about 90 minutes
     python scripts/accuracy.py DATA WORK ablation   or only those named
 
 DATA holds the public corpora. Models are trained into WORK and reused from there, so empty it after
