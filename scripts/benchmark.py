@@ -7,7 +7,6 @@
 DATA holds the public corpora. WORK keeps the textbook CRF's models and the tenfold collection.
 """
 
-import os
 import re
 import shutil
 import subprocess
@@ -30,6 +29,14 @@ from bsnlp_ner.formats.slavicner import read_slavicner
 _COMMAND = (sys.executable, "-m", "bsnlp_ner")
 _CAPITALISED = re.compile(r"(?<=[^\W\d_] )[A-ZА-Я][^\W\d_]{3,}")
 _ARTICLES = 200
+# A process's peak memory starts from its parent's, so a small parent does the measuring.
+_TIMER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 
 
 class Cost(NamedTuple):
@@ -61,13 +68,13 @@ class Bench:
     def _run(self, command: list[str]) -> Cost:
         shutil.rmtree(self.out, ignore_errors=True)
         self.out.mkdir()
-        began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise click.ClickException(f"failed: {' '.join(command)}")
-        unit = 2**20 if sys.platform == "darwin" else 2**10
-        return Cost(time.perf_counter() - began, usage.ru_maxrss / unit)
+        done = subprocess.run(
+            [sys.executable, "-c", _TIMER, *command], stdout=subprocess.PIPE, input=b""
+        )
+        if done.returncode:
+            raise click.ClickException(f"failed: {' '.join(command[:6])}")
+        seconds, peak = map(float, done.stdout.split())
+        return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
     def textbook_models(self) -> Path:
         folder = self.work / "textbook"
@@ -133,7 +140,11 @@ def pipeline_rows(bench: Bench) -> Iterator[list[str]]:
     for name, (label, count) in peers.installed().items():
         sample = sorted(bench.raw.glob("*/ru/*.txt"))[::4][:count]
         size = sum(len(textbook.TOKEN.findall(path.read_text("utf-8"))) for path in sample)
-        cost = bench.cost(sys.executable, peers.__file__, name, *sample, repeats=1)
+        try:
+            cost = bench.cost(sys.executable, peers.__file__, name, *sample, repeats=1)
+        except click.ClickException:
+            click.echo(f"{label} is installed but does not run; left out", err=True)
+            continue
         yield row(f"{label}, {len(sample)} Russian documents", cost, size)
 
 
