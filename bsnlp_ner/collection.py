@@ -14,8 +14,8 @@ from bsnlp_ner.workers import Workers
 
 
 class _Part(NamedTuple):
-    forms: "array[int]"  # the collection's number for each of the part's forms
-    documents: list["array[int]"]  # the part's forms in each document, as they first appear
+    forms: array[int]  # the collection's number for each of the part's forms
+    documents: list[array[int]]  # the part's forms in each document, as they first appear
 
 
 class Collection:

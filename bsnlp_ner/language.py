@@ -44,7 +44,7 @@ class Language:
     def has(self, key: str) -> bool:
         return key in tomllib.loads(self.source)
 
-    def with_key(self, key: str, value: str | Mapping[str, Any]) -> "Language":
+    def with_key(self, key: str, value: str | Mapping[str, Any]) -> Language:
         """With one of the top-level keys that training sets."""
         rest = re.sub(rf"(?m)^{key} *=.*\n", "", self.source)
         return parse_language(

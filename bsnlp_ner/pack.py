@@ -73,7 +73,7 @@ def _manifest(folder: Path) -> tuple[dict[str, Any], str]:
         seal = manifest.pop("checksum")
         if seal == _seal(manifest) and all(map(_STORED.fullmatch, manifest["sha256"])):
             return manifest, seal
-    except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
+    except json.JSONDecodeError, UnicodeError, KeyError, TypeError:
         pass
     raise _damaged(path)
 

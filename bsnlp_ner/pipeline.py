@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from bsnlp_ner.collection import Collection
 from bsnlp_ner.document import CATEGORIES, Document, Edition, ListedName, Name, clean
@@ -19,8 +19,6 @@ from bsnlp_ner.spool import Spool
 from bsnlp_ner.stages import Part, Stages
 from bsnlp_ner.tagger import BATCH, in_batches
 from bsnlp_ner.workers import cluster, processes
-
-_Result = TypeVar("_Result")
 
 _BATCHES_PER_JOB = 4  # less work than this does not pay for starting a process
 _MOST_JOBS = 8  # beyond which reading and writing, in one process, set the pace
@@ -114,10 +112,10 @@ class Pipeline:
             )
         )
 
-    def stream(
+    def stream[Result](
         self,
         documents: Iterable[Document | str],
-        render: Callable[[Document], _Result],
+        render: Callable[[Document], Result],
         *,
         lang: str | None = None,
         edition: Edition | None = None,
@@ -126,7 +124,7 @@ class Pipeline:
         scheduler: str | None = None,
         confidence: bool = True,
         tokens: bool = False,
-    ) -> Generator[_Result, None, None]:
+    ) -> Generator[Result]:
         """Like `run`, without holding the text in memory: `render` of each tagged document.
 
         With several jobs, `render` runs in the workers and must be a module's function.
@@ -224,8 +222,7 @@ def _worthwhile(
         return 1, batches
     if jobs is not None and jobs < 1:
         raise CallError(f"jobs must be 1 or more, not {jobs}")
-    affinity = getattr(os, "sched_getaffinity", None)
-    most = jobs or min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MOST_JOBS)
+    most = jobs or min(os.process_cpu_count() or 1, _MOST_JOBS)
     each = 1 if jobs else _BATCHES_PER_JOB
     seen = list(islice(batches, most * each))
     return max(len(seen) // each, 1), chain(seen, batches)

@@ -4,12 +4,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import TypeVar
-
-_Item = TypeVar("_Item")
 
 
-def progress(items: Iterable[_Item], label: str, total: Callable[[], int]) -> Iterable[_Item]:
+def progress[Item](items: Iterable[Item], label: str, total: Callable[[], int]) -> Iterable[Item]:
     if not sys.stderr.isatty():
         return items
     from tqdm import tqdm

@@ -4,21 +4,19 @@ import pickle
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import IO, Generic, TypeVar
-
-_Item = TypeVar("_Item")
+from typing import IO
 
 _IN_MEMORY = 20  # batches
 
 
-class Spool(ExitStack, Generic[_Item]):
+class Spool[Item](ExitStack):
     def __init__(self) -> None:
         super().__init__()
-        self._items: list[_Item] = []
+        self._items: list[Item] = []
         self._file: IO[bytes] | None = None
         self._written = 0
 
-    def append(self, item: _Item) -> None:
+    def append(self, item: Item) -> None:
         if len(self._items) < _IN_MEMORY:
             self._items.append(item)
             return
@@ -27,7 +25,7 @@ class Spool(ExitStack, Generic[_Item]):
         pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
         self._written += 1
 
-    def __iter__(self) -> Iterator[_Item]:
+    def __iter__(self) -> Iterator[Item]:
         yield from self._items
         if self._file:
             self._file.seek(0)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from bsnlp_ner.normalizer import Normalizer
 from bsnlp_ner.pack import Pack
 from bsnlp_ner.shipped import MODELS
 from bsnlp_ner.tagger import Findings, NameList, Spans, Tagger, read_model
-
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,13 +104,13 @@ class Stages:
     ) -> dict[Name, str]:
         return self.normalizer(code).bases(names, analyses=analyses)
 
-    def finish(
+    def finish[Result](
         self,
         documents: Sequence[Document],
         parts: Sequence[tuple[Part, Verdict]],
         tokens: bool,
-        render: Callable[[Document], _Result],
-    ) -> list[_Result]:
+        render: Callable[[Document], Result],
+    ) -> list[Result]:
         """Give the documents their mentions, and their `tokens` if asked, and render them."""
         tagged = list(documents)
         for (places, spans), (names, entities) in parts:

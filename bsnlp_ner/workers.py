@@ -10,13 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from bsnlp_ner.errors import InputError
 from bsnlp_ner.stages import Setup, Stages, load_stages
-
-_Result = TypeVar("_Result")
-_Call = TypeVar("_Call", bound=tuple[Any, ...])
 
 _CONNECT_SECONDS = 10
 _NO_WORKER_SECONDS = 60
@@ -30,14 +27,14 @@ class Workers:
     submit: Callable[..., Callable[[], Any]] | None = None  # gives what waits for the result
     count: int = 1
 
-    def map(
-        self, method: Callable[..., _Result], calls: Iterable[_Call]
-    ) -> Iterator[tuple[_Call, _Result]]:
+    def map[Call: tuple[Any, ...], Result](
+        self, method: Callable[..., Result], calls: Iterable[Call]
+    ) -> Iterator[tuple[Call, Result]]:
         """Each call and `method(stages, *call)`, in order, with only a few under way at a time."""
         if self.submit is None:
             yield from ((call, method(self.stages, *call)) for call in calls)
             return
-        waiting = deque[tuple[_Call, Callable[[], _Result]]]()
+        waiting = deque[tuple[Call, Callable[[], Result]]]()
         for call in calls:
             waiting.append((call, self.submit(_Task(self.stages.setup, method, call))))
             if len(waiting) > 2 * self.count + 1:
@@ -111,7 +108,7 @@ def cluster(stages: Stages, address: str) -> Iterator[Workers]:
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"{address}: no dask scheduler answers there") from None
 
     def await_worker() -> None:
@@ -139,5 +136,5 @@ def cluster(stages: Stages, address: str) -> Iterator[Workers]:
             yield Workers(stages, submit, len(client.nthreads()))
         except ModuleNotFoundError as error:
             raise InputError(f"{address}: a worker lacks {error.name}; install it there") from None
-        except (CancelledError, dask.KilledWorker, dask.comm.CommClosedError):
+        except CancelledError, dask.KilledWorker, dask.comm.CommClosedError:
             raise InputError(f"{address}: the scheduler or its workers went away") from None

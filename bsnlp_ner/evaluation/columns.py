@@ -45,7 +45,7 @@ def _parse(source: Source) -> list[conll.Columns]:
 
 
 def _labelling(name: str, files: list[conll.Columns], columns: list[int]) -> Labelling:
-    parts = map(conll.read_labels, files, columns)
+    parts = map(conll.read_labels, files, columns, strict=True)
     return Labelling(name, files, [sentence for part in parts for sentence in part])
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from math import comb, log2
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bsnlp_ner.evaluation.pairing import Pair
 from bsnlp_ner.evaluation.scores import Counts
@@ -22,7 +22,6 @@ OFFICIAL = (
 )
 METRICS = (*OFFICIAL[:3], "span", OFFICIAL[3], "normalization_2017", *OFFICIAL[4:])
 
-Item = TypeVar("Item", bound=Hashable)
 Place = tuple[str, int, str]  # a mention: language, document, form
 
 
@@ -95,7 +94,9 @@ def _document_counts(gold: _Side, system: _Side) -> Iterator[tuple[str, Counts]]
     )
 
 
-def _owners(entities: Mapping[str, Collection[Item]]) -> dict[Item, tuple[str, ...]]:
+def _owners[Item: Hashable](
+    entities: Mapping[str, Collection[Item]],
+) -> dict[Item, tuple[str, ...]]:
     owners: dict[Item, tuple[str, ...]] = {}
     for entity, mentions in entities.items():
         for mention in mentions:
@@ -122,7 +123,9 @@ def _links(owners: Iterable[tuple[str, ...]], *, once: bool = True) -> int:
     return links
 
 
-def _lea(ours: Mapping[str, set[Item]], theirs: Mapping[str, set[Item]]) -> tuple[float, float]:
+def _lea[Item: Hashable](
+    ours: Mapping[str, set[Item]], theirs: Mapping[str, set[Item]]
+) -> tuple[float, float]:
     """LEA's numerator and denominator over our entities."""
     linked = [mentions for mentions in ours.values() if len(mentions) > 1]
     owners = _owners(theirs) if linked else {}

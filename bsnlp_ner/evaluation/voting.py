@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from bsnlp_ner.document import Edition, category
 from bsnlp_ner.errors import InputError
@@ -20,7 +19,6 @@ from bsnlp_ner.formats.staging import whole_file, whole_folder
 
 _BEAM = 9
 
-Choice = TypeVar("Choice")
 Subset = tuple[int, ...]  # of the systems, in the order that settles ties
 
 
@@ -33,7 +31,7 @@ class Vote:
     notes: list[str]
 
 
-def _majority(choices: Sequence[Choice]) -> Choice:
+def _majority[Choice](choices: Sequence[Choice]) -> Choice:
     """The commonest choice; of equally common ones, the first."""
     return max(choices, key=choices.count)
 
@@ -63,7 +61,9 @@ def search(systems: int, score: Callable[[Subset], float]) -> dict[Subset, float
 
 def _label_ballots(systems: Sequence[columns.Labelling]) -> list[list[tuple[str, ...]]]:
     """Each token's labels, all in IOB2 so that schemes can be mixed."""
-    labels = [map(conll.iob2, system.chunks, map(len, system.labels)) for system in systems]
+    labels = [
+        map(conll.iob2, system.chunks, map(len, system.labels), strict=True) for system in systems
+    ]
     return [list(zip(*sentence, strict=True)) for sentence in zip(*labels, strict=True)]
 
 
@@ -88,7 +88,7 @@ def _vote_columns(paths: Sequence[Path], output: Path) -> None:
     first = columns.read_system(paths[0])
     others = [columns.align(columns.read_system(path), first) for path in paths[1:]]
     voted = _voted_chunks(_label_ballots([first, *others]), tuple(range(len(paths))))
-    sentences = map(conll.iob2, voted, map(len, first.labels))
+    sentences = map(conll.iob2, voted, map(len, first.labels), strict=True)
     with whole_file(output) as file:
         for index, source in enumerate(first.files):
             labels = [label for _ in source.sentences for label in next(sentences)]

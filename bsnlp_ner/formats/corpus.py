@@ -110,7 +110,7 @@ def read_with_offsets(root: Path, texts: list[Path]) -> list[Document]:
             (document,) = read_slavicner(root, [text])
         except InputError:
             raise
-        except (ValueError, IndexError, TypeError):
+        except ValueError, IndexError, TypeError:
             key = (root / "ner" / text.relative_to(root / "raw")).with_suffix(".tsv")
             lines = split_lines(read_text(key))
             number = next((n for n, line in lines if line.strip() and not _OFFSETS.match(line)), 1)

@@ -163,7 +163,7 @@ def _tree(output: Path, source: Path | None) -> Iterator[Writer]:
                 folders.add(folder)
             with open(f"{draft}/{response.path}", "xb") as file:  # noqa: PTH123 (a Path is slow)
                 file.write(response.data)
-        except (FileExistsError, NotADirectoryError):
+        except FileExistsError, NotADirectoryError:
             raise _shared(output, response.path) from None
         except OSError as error:
             if error.errno == errno.ENAMETOOLONG:

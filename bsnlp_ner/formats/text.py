@@ -20,7 +20,7 @@ def codec(encoding: str) -> webencodings.Encoding:
     """Any text encoding that Python knows: the web's list lacks cp852 and utf-8-sig."""
     try:
         "a".encode(encoding)  # `codecs.lookup` alone lets rot13 and hex through
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise CallError(
             f"unknown encoding {encoding!r}: try utf-8, windows-1250, windows-1251 or utf-16le"
         ) from None

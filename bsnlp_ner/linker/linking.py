@@ -100,6 +100,6 @@ def _resolve(units: Units, rows: list[list[Unit]]) -> tuple[Votes, set[Unit]]:
             found[short] = long
             if short not in nations.bodies:
                 votes[short][long] += 1
-        row[:] = map(found.get, row, row)
+        row[:] = map(found.get, row, row, strict=True)
     units.renumber(first_new)
     return votes, nations.bodies

@@ -15,7 +15,7 @@ _WIDEST = 40  # a longer cell shifts its own row rather than widen all
 def table(entities: Sequence[Entity]) -> str:
     rows = [_HEADER, *map(_row, entities)]
     widths = [min(_WIDEST, max(map(len, column))) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
 
 
 def _row(entity: Entity) -> tuple[str, ...]:

@@ -40,7 +40,7 @@ class Phrase:
         """Whether it names some country's state body without saying which: `Senát`."""
         return self.generic and not self.country and is_body(self.key)
 
-    def of(self, country: str) -> "Phrase":
+    def of(self, country: str) -> Phrase:
         """As if it named the country: `Senát` becomes `Senát USA`."""
         words = (*self.words, *meant("@" + country))
         key = phrase_key(words, self.numbers)

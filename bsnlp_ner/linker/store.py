@@ -206,7 +206,8 @@ def _connect(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     """A connection that rolls back whatever is not committed, and tells its faults in one line."""
     address = f"{path.absolute().as_uri()}?mode={mode}"
     try:
-        with closing(sqlite3.connect(address, WAIT, isolation_level=None, uri=True)) as connection:
+        connection = sqlite3.connect(address, timeout=WAIT, isolation_level=None, uri=True)
+        with closing(connection):
             yield connection
     except sqlite3.DatabaseError as error:
         causes = {

@@ -128,4 +128,4 @@ def _choose(
                 near = dict.fromkeys([clusters[other] for other in neighbours(row, place)])
                 scores = [score(unit, long, near) for long in watched[unit]]
                 chosen[unit] = watched[unit][scores.index(max(scores))].units[0]
-        row[:] = map(chosen.get, row, row)
+        row[:] = map(chosen.get, row, row, strict=True)

@@ -58,4 +58,6 @@ def from_parser(lattice: Lattice, phrases: Sequence[Phrase], reader: Reader) -> 
     rule_cases = np.array([rule.case for rule in reader.rules])[lattice.rule]
     stays = lattice.candidate == lattice.first_candidate[lattice.token]
     fits = np.where(cases == "Nom", stays, (cases == rule_cases) | (lattice.role == TAIL))
-    return np.where(is_lemma | (lattice.role == TAIL), LEMMA, 1) * np.where(fits, CASE, 1)
+    factor: Floats = np.where(is_lemma | (lattice.role == TAIL), LEMMA, 1)
+    factor *= np.where(fits, CASE, 1)
+    return factor

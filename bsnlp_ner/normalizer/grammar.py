@@ -40,7 +40,7 @@ def rules(language: Language) -> list[Rule]:
         ]
     except ValueError as error:
         raise _fault(language, str(error)) from None
-    except (AttributeError, TypeError):
+    except AttributeError, TypeError:
         raise _fault(language, 'endings go in strings, as in feminine = ["a y e u"]') from None
 
 

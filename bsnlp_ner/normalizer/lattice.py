@@ -196,7 +196,8 @@ def exponent(scores: NDArray[np.float32]) -> Floats:
 
 def step_potentials(weights: NDArray[np.float32]) -> Floats:
     """By type, how well each role follows another, from the weights at `features.STEPS`."""
-    return exponent(weights.sum(axis=-1)) * _ALLOWED
+    steps: Floats = exponent(weights.sum(axis=-1)) * _ALLOWED
+    return steps
 
 
 def _matrix(rows: list[bytes], width: int) -> NDArray[np.uint32]:

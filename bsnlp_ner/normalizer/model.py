@@ -27,7 +27,7 @@ class Lexicon:
     entries: bytes  # by the word's number in the trie
 
     @classmethod
-    def of(cls, entries: Mapping[str, int]) -> "Lexicon":
+    def of(cls, entries: Mapping[str, int]) -> Lexicon:
         words = marisa_trie.Trie(sorted(entries), num_tries=2, cache_size=marisa_trie.TINY_CACHE)
         return cls(words, bytes(entries[words.restore_key(at)] for at in range(len(words))))
 

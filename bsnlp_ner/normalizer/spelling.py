@@ -81,6 +81,6 @@ def respell_name(text: str, base: str) -> str:
     """A remembered `base`, which is in lower case, with the capitals of `text`."""
     words, bases = _WORD.split(text), _WORD.split(base)
     if len(words) != len(bases):
-        return " ".join(map(respell, text.split(" "), base.split(" ")))
-    words[1::2] = map(respell, words[1::2], bases[1::2])
+        return " ".join(map(respell, text.split(" "), base.split(" "), strict=False))
+    words[1::2] = map(respell, words[1::2], bases[1::2], strict=True)
     return "".join(words)

@@ -28,7 +28,7 @@ def code_points(text: str) -> NDArray[np.uint32]:
 
 @cache
 def _powers(base: int, bits: int) -> Hashes:
-    return np.full(1 << bits, base, np.uint64).cumprod()
+    return np.full(1 << bits, base, np.uint64).cumprod(dtype=np.uint64)
 
 
 class Substrings:

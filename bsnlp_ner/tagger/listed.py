@@ -17,7 +17,7 @@ _QUOTES = (Case.OPEN_QUOTE, Case.CLOSE_QUOTE)
 
 @dataclass(slots=True)
 class _Node:
-    following: dict[str, "_Node"] = field(default_factory=dict)
+    following: dict[str, _Node] = field(default_factory=dict)
     rows: list[tuple[int, str]] = field(default_factory=list)  # with the first word as written
 
 

@@ -154,10 +154,10 @@ def _sentences(pipeline: Any, document: Document) -> Iterator[list[_Token]]:
     body = int(characters.places(np.array([1 + len(document.title)]))[0])
     for origin, part in ((0, text[:body]), (body, text[body:])):
         for sentence in _split(pipeline, part):
-            starts, ends, multiword = np.array(sentence, np.intp).T
-            starts, ends = characters.offsets(origin + starts, origin + ends)
+            lefts, rights, multiword = np.array(sentence, np.intp).T
+            starts, ends = characters.offsets(origin + lefts, origin + rights)
             columns = (starts - 1).tolist(), (ends - 1).tolist(), (multiword > 0).tolist()
-            yield from _shortened(list(map(_Token, *columns)))
+            yield from _shortened(list(map(_Token, *columns, strict=True)))
 
 
 def _split(pipeline: Any, text: str) -> Iterator[list[_Token]]:

@@ -3,11 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TypeVar
 
 from bsnlp_ner.document import Document
-
-_Item = TypeVar("_Item")
 
 _TEXT = 200_000  # characters
 _COLUMNS = 6_000  # about an article, since a column file often marks no documents
@@ -54,9 +51,9 @@ def _text_cut(text: str, start: int) -> int:
     return start + _TEXT
 
 
-def in_batches(items: Iterable[tuple[_Item, int]], limit: int) -> Iterator[list[_Item]]:
+def in_batches[Item](items: Iterable[tuple[Item, int]], limit: int) -> Iterator[list[Item]]:
     """Consecutive items, from (item, size), in lists that stop growing at `limit`."""
-    batch: list[_Item] = []
+    batch: list[Item] = []
     total = 0
     for item, size in items:
         batch.append(item)

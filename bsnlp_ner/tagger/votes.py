@@ -96,5 +96,4 @@ def _sums(groups: Ints, rows: Floats | Ints, size: int) -> Floats:
 
 
 def _normal(rows: Floats | Ints) -> Floats:
-    shares: Floats = rows / rows.sum(1, keepdims=True)
-    return shares
+    return cast(Floats, rows / rows.sum(1, keepdims=True))

@@ -160,12 +160,12 @@ def _roles(tokens: Tokens, language: Language) -> Ints:
     # In `Ursula von der Leyen` the particles count as capitalised.
     capital = kind & UPPER > 0
     places = (capital[:-1] & ~capital[1:]).nonzero()[0] + 1
-    first, second = (
+    particle, two = (
         (tokens.hashes.take(places + ahead, mode="clip")[:, None] == _particles(language)).any(1)
         for ahead in (0, 1)
     )
-    joins = first & capital.take(places + 1 + second, mode="clip")
-    roles[places[joins]] = roles[places[joins & second] + 1] = _JOINS
+    joins = particle & capital.take(places + 1 + two, mode="clip")
+    roles[places[joins]] = roles[places[joins & two] + 1] = _JOINS
     return roles
 
 
