@@ -177,7 +177,9 @@ class Lattice:
                 pairs = behind[here : here + going, :, None] * ahead[then : then + going, None]
                 pairs *= inner[:going]
                 counts[:, :EDGE, :EDGE] += np.tensordot(by_type[:going], pairs, (0, 0))
-        return result * potentials * share[self.name]
+        result *= potentials
+        result *= share[self.name]
+        return result
 
     def best(self, marginals: Floats) -> list[int]:
         """For each token, which of its bases is the likeliest."""
@@ -196,8 +198,7 @@ def exponent(scores: NDArray[np.float32]) -> Floats:
 
 def step_potentials(weights: NDArray[np.float32]) -> Floats:
     """By type, how well each role follows another, from the weights at `features.STEPS`."""
-    steps: Floats = exponent(weights.sum(axis=-1)) * _ALLOWED
-    return steps
+    return exponent(weights.sum(axis=-1)) * _ALLOWED
 
 
 def _matrix(rows: list[bytes], width: int) -> NDArray[np.uint32]:
