@@ -83,6 +83,8 @@ class ListedName(NamedTuple):
 
 def clean(text: str) -> str:
     """The text as it reads: composed accents, nothing invisible, single plain spaces."""
+    if text.isalnum():
+        return unicodedata.normalize("NFC", text)
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 

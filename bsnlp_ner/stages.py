@@ -124,18 +124,20 @@ class Stages:
                 )
             )
             bounds = spans.document.searchsorted(np.arange(len(places) + 1)).tolist()
-            for at, place in enumerate(places):
-                document, entity = documents[place], entities[at]
+            some = [documents[place] for place in places]
+            sentences = [document.sentences for document in some]
+            if tokens and not sentences[0]:
+                sentences = self.tagger(some[0].lang).sentences(some)
+            for at, (document, entity) in enumerate(zip(some, entities, strict=True)):
                 text = document.text
                 mentions = [
                     Mention(start, end, text[start:end], name[0], name[1], entity[form], sureness)
                     for start, end, form, sureness in rows[bounds[at] : bounds[at + 1]]
                     if (name := names[form])
                 ]
-                sentences = document.sentences
-                if tokens and not sentences:
-                    sentences = self.tagger(document.lang).sentences(document)
-                tagged[place] = replace(document, mentions=tuple(mentions), sentences=sentences)
+                tagged[places[at]] = replace(
+                    document, mentions=tuple(mentions), sentences=sentences[at]
+                )
         return [render(document) for document in tagged]
 
 

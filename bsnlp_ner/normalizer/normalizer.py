@@ -61,7 +61,7 @@ class Normalizer:
 
     def possible_bases(self, word: str) -> set[str]:
         """All that a word may be a form of, however unlikely, in lower case."""
-        return set(self._reader.word(word).bases)
+        return set(self._reader.candidates(word).bases)
 
     def _work_out(self, phrases: list[Phrase]) -> Iterator[str]:
         lattice = Lattice(phrases, self._reader)

@@ -48,6 +48,15 @@ class Word(NamedTuple):
     last2: int
 
 
+class Candidates(NamedTuple):
+    bases: list[str]  # as in a Word
+    edits: list[int]  # the number of the edit that gives each
+    readings: bytes
+    common: str  # the dictionary's lemma for the word in lower case, and capitalised
+    proper: str
+    apart: bool  # its ending follows a hyphen or an apostrophe
+
+
 class _Ending(NamedTuple):
     """All that follows from a word's longest ending in the tables."""
 
@@ -159,22 +168,16 @@ class Reader:
             _pairs((at, candidate) for candidate, found in enumerate(rules) for at in found),
         )
 
-    def _read_word(self, word: str, hint: str = "", sight: int = SEEN) -> Word:
-        """`hint` is a lemma from elsewhere."""
-        key = fold(word)
-        size = len(key)
-        initial = size == 1 and word.isupper()  # the W of George W. Bush is no preposition
-        unlisted = initial or sight != SEEN or size > MAX_LETTERS
-        lookup = (_NOTHING if unlisted else self._dictionary).get
-        listed, entries = self._lexicon.words.get, self._lexicon.entries
-        visible = _VISIBLE[sight]
+    def _dictionary_for(self, word: str, sight: int) -> Mapping[str, str]:
+        hidden = sight != SEEN or len(word) > MAX_LETTERS or _is_initial(word)
+        return _NOTHING if hidden else self._dictionary
+
+    def candidates(self, word: str, hint: str = "", sight: int = SEEN) -> Candidates:
+        """What a word may be a form of. `hint` is a lemma from elsewhere."""
+        key, lookup = fold(word), self._dictionary_for(word, sight).get
         spelled = word.lower() if "ё" in word else key
         common = fold(lookup(spelled) or "")
         proper = fold(lookup(spelled.capitalize()) or "")
-        known = (common != "") + (common == key) + 3 * ((proper != "") + (proper == key))
-        at = listed(key)
-        entry = 0 if at is None else entries[at] & visible
-
         ending, apart = self._ending_of(key), False
         if not key.isalpha() or "ʼ" in word:
             mark = max(map(key.rfind, JOINERS))
@@ -185,13 +188,14 @@ class Reader:
                 and not (key[mark] == "'" and is_cyrillic(key[:mark]))
             ):
                 ending, apart = self._ending(key[mark + 1 :], False, True), True
-        bases = [key[: size - cut] + add for cut, add, _ in ending.edits]
+        bases = [key[: len(key) - cut] + add for cut, add, _ in ending.edits]
         edits = [edit for _, _, edit in ending.edits]
         readings = ending.readings
         adjective = self.is_adjective(common)
         # The lemma of a plural is no base for it: Francuzów is Francuzi, never Francuz.
-        regular = (common or proper) not in bases and any(
-            self.lemma(bases[at]) == (common or proper) for at in ending.plurals if known
+        own = common or proper
+        regular = (
+            own and own not in bases and own in (self.lemma(bases[at]) for at in ending.plurals)
         )
         for lemma in (hint,) if regular else (proper, common, hint):
             if (
@@ -212,10 +216,18 @@ class Reader:
             and edits[bases.index(common)] > 2
         ):
             readings += _pairs([(3, bases.index(common))])
+        return Candidates(bases, edits, readings, common, proper, apart)
 
+    def _read_word(self, word: str, hint: str = "", sight: int = SEEN) -> Word:
+        bases, edits, readings, common, proper, apart = self.candidates(word, hint, sight)
+        key, lookup = bases[0], self._dictionary_for(word, sight).get
+        size, entries, visible = len(key), self._lexicon.entries, _VISIBLE[sight]
+        known = (common != "") + (common == key) + 3 * ((proper != "") + (proper == key))
+        numbers = map(self._lexicon.words.get, bases)
+        every = [0 if at is None else entries[at] & visible for at in numbers]
+        entry = every[0]
         facts: list[int] = []
         frequency = entry >> KIND_BITS
-        every = [0 if at is None else entries[at] & visible for at in map(listed, bases)]
         top = max(every) >> KIND_BITS
         for base, edit, found in zip(bases, edits, every, strict=True):
             relation = (base == common) + 2 * (base == proper)
@@ -252,14 +264,15 @@ class Reader:
 
         # `kind` is a rough part of speech: what the word's neighbours see of it.
         shape = _shape(word) + 8 * apart + 16 * (is_cyrillic(key) != self._cyrillic)
-        if initial:
+        if _is_initial(word):
             kind = 15
         elif key in self.governs:
             kind = 1
         elif shape >= 16 or not key[-1].isalpha():
             kind = 2
         elif common:
-            kind = 3 + 2 * adjective + (common == key) + 16 * (size < 3) + 32 * (proper != "")
+            kind = 3 + 2 * self.is_adjective(common) + (common == key)
+            kind += 16 * (size < 3) + 32 * (proper != "")
         else:
             kind = 7 + (proper != "") + (proper == key) + 16 * (shape % 8 > 1)
         kind += 64 * word.islower()
@@ -313,6 +326,11 @@ class Reader:
 
 def _pairs(pairs: Iterable[tuple[int, int]]) -> bytes:
     return array("I", [value for pair in pairs for value in pair]).tobytes()
+
+
+def _is_initial(word: str) -> bool:
+    """The W of George W. Bush is no preposition."""
+    return len(word) == 1 and word.isupper()
 
 
 def _shape(word: str) -> int:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Container
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from bsnlp_ner.document import clean
 
@@ -63,7 +64,7 @@ def split(text: str, endings: Container[str]) -> list[str]:
 
 
 def shared_start(one: str, other: str) -> int:
-    return len(commonprefix((one, other)))  # noqa: RUF071 (letters, not paths)
+    return Prefix.similarity(one, other)
 
 
 def respell(word: str, base: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bsnlp_ner.tagger.features import Group
 from bsnlp_ner.tagger.hashing import Flags, Floats, Index, Ints, Keys, spread
@@ -12,6 +13,8 @@ from bsnlp_ner.tagger.hashing import Flags, Floats, Index, Ints, Keys, spread
 PLACES = "BILU"  # begins, inside, last, the only token; label 0 is O
 _ROWS = 2048  # handled together: few enough to stay in the processor's cache
 _SENTENCES = 256
+
+type _Doubles = NDArray[np.float64]
 
 
 def labels_for(types: Sequence[str]) -> list[str]:
@@ -33,23 +36,33 @@ class Crf:
         """Token × label."""
         dense, sparse = [], dict[int, tuple[Ints, list[tuple[Floats, Ints]]]]()
         for _, keys, thing, tokens in groups:
-            part = _add_rows([(self.weights, row) for row in self._index(keys)], 1), thing
+            part = self._weigh(keys), thing
             if tokens is None:
                 dense.append(part)
             else:
                 sparse.setdefault(id(tokens), (tokens, []))[1].append(part)
-        total = _add_rows(dense, 0)
+        total = _add_rows(dense)
         for tokens, parts in sparse.values():
-            total[tokens] += _add_rows(parts, 0)
+            total[tokens] += _add_rows(parts)
+        return total
+
+    def _weigh(self, keys: Keys) -> Floats:
+        """Thing × label, and a last row of zeros for the index -1."""
+        rows = self._index(keys)
+        total = np.zeros((rows.shape[1] + 1, self.weights.shape[1]), np.float32)
+        step = max(2 * _ROWS // len(rows), 1)
+        for at in range(0, rows.shape[1], step):
+            block = self.weights.take(rows[:, at : at + step], axis=0)
+            np.add.reduce(block, out=total[:-1][at : at + step])
         return total
 
 
-def _add_rows(parts: Sequence[tuple[Floats, Ints]], spare: int) -> Floats:
-    """The sum of `table[rows]` over the parts, and `spare` rows of zeros for the index -1."""
+def _add_rows(parts: Sequence[tuple[Floats, Ints]]) -> Floats:
+    """The sum of `table[rows]` over the parts."""
     count, width = len(parts[0][1]), parts[0][0].shape[1]
-    total = np.zeros((count + spare, width), np.float32)
+    total = np.zeros((count, width), np.float32)
     for start in range(0, count, _ROWS):
-        block = total[start : min(start + _ROWS, count)]
+        block = total[start : start + _ROWS]
         for table, rows in parts:
             block += table.take(rows[start : start + _ROWS], axis=0)
     return total
@@ -74,7 +87,7 @@ def viterbi(scores: Floats, transitions: Floats, first: Flags) -> Ints:
     for steps in _in_step(starts, np.append(starts[1:], len(first))):
         best = [scores[steps[0]].T.copy()]  # label × sentence
         for tokens in steps[1:]:
-            reached = (best[-1][:, None, : len(tokens)] + moves).max(0)
+            reached = np.maximum.reduce(best[-1][:, None, : len(tokens)] + moves)
             reached += scores.take(tokens, axis=0).T
             best.append(reached)
         following = np.zeros(0, np.intp)
@@ -121,25 +134,40 @@ def span_probabilities(
     """Span × type: the probability of exactly that name, by the forward-backward algorithm."""
     moves = np.exp(transitions.astype(np.float64))
     likely = np.exp(scores - scores.max(1, keepdims=True), dtype=np.float64)
-    arriving, leaving = np.ones((2, *scores.shape))
     starts = np.append(opens.nonzero()[0], len(opens))
     sentences = np.unique(starts.searchsorted(first, "right")) - 1
-    for steps in _in_step(starts[sentences], starts[sentences + 1]):
-        ahead = arriving[steps[0]]
-        for tokens in steps:
-            arriving[tokens] = ahead = ahead[: len(tokens)]
-            here = likely[tokens]
-            likely[tokens] = here = here / (ahead * here).sum(1, keepdims=True)
-            ahead = (ahead * here) @ moves
-        for tokens in steps[:0:-1]:
-            leaving[tokens - 1] = (leaving[tokens] * likely[tokens]) @ moves.T
     tokens, offsets, labels = _readings(first, last, len(transitions))
+    arriving, leaving = _sweep(likely, moves, starts[sentences], starts[sentences + 1])
+    arriving, leaving, likely = arriving[tokens], leaving[last], likely[tokens]
+    likely /= (arriving * likely).sum(1, keepdims=True)
+    ends = offsets + last - first
+    leaving /= (arriving[ends] * likely[ends] * leaving).sum(1, keepdims=True)
     factors = moves[np.roll(labels, 1, axis=0), labels]
-    factors[offsets] = arriving[first[:, None], labels[offsets]]
-    factors *= likely[tokens[:, None], labels]
-    ending = leaving[last[:, None], labels[offsets + last - first]]
+    factors[offsets] = arriving[offsets[:, None], labels[offsets]]
+    factors *= np.take_along_axis(likely, labels, 1)
+    ending = np.take_along_axis(leaving, labels[ends], 1)
     chances: Floats = (np.multiply.reduceat(factors, offsets) * ending).astype(np.float32)
     return chances
+
+
+def _sweep(likely: _Doubles, moves: _Doubles, starts: Ints, ends: Ints) -> _Doubles:
+    """The weight of the paths that reach each label of each token, from the left and from the
+    right. Both directions step together, and each step starts from paths that sum to 1."""
+    size, width = likely.shape
+    both = np.ones((2, width, width + 1))  # the last column gives that sum
+    both[:, :, :-1] = moves, moves.T
+    mirrored = np.zeros((2, size), np.intp)
+    inside = spread(starts, ends - starts)[0]
+    mirrored[:, inside] = inside, (starts + ends - 1).repeat(ends - starts) - inside
+    reached, sides = np.empty((2, size, width)), np.array([[0], [1]])
+    for steps in _in_step(starts, ends):
+        ahead = np.ones((2, len(steps[0]), width))
+        for tokens in steps:
+            places = mirrored.take(tokens, axis=1)
+            reached[sides, places] = ahead = ahead[:, : len(tokens)]
+            ahead = (ahead * likely.take(places, axis=0)) @ both
+            ahead = ahead[..., :-1] / ahead[..., -1:]
+    return reached
 
 
 def _readings(first: Ints, last: Ints, width: int) -> tuple[Ints, Ints, Ints]:

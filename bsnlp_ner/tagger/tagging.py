@@ -19,6 +19,8 @@ from bsnlp_ner.tagger.pieces import in_batches, pieces
 
 BATCH = 1_000_000  # characters
 
+type _Sentence = tuple[tuple[int, int], ...]
+
 
 class Spans(NamedTuple):
     """One item per occurrence, in the order of the text."""
@@ -55,14 +57,8 @@ class Tagger:
         before = Counter[tuple[int, str]]()
         analyses: dict[int, list[tuple[str, str]]] = {}
         parts = []
-        sized = (
-            ((index, offset, piece), len(piece.text))
-            for index, document in enumerate(documents)
-            for offset, piece in pieces(document)
-        )
-        for some in in_batches(sized, 2 * BATCH):
-            indexes, offsets, texts = zip(*some, strict=True)
-            batch = prepare(texts, self._language)
+        for batch, indexes, offsets in self._batches(documents):
+            texts = batch.documents
             (first, last, gains, sureness, event), row = self._find(batch, confidence)
             piece = batch.tokens.document[first]
             keys, surnames = _keys(batch, first, last)
@@ -80,8 +76,7 @@ class Tagger:
             before.update(zip(form, [lower[word] for word in previous.tolist()], strict=True))
             for at, words in zip(form, _analyses(batch, first, last), strict=False):
                 analyses[at] = min(words, analyses.get(at, words))
-            shift = np.array(offsets)[piece]
-            place = (np.array(indexes)[piece], start + shift, end + shift)
+            place = (indexes[piece], start + offsets[piece], end + offsets[piece])
             parts.append((*place, np.array(form, np.intp), sureness, keys, ballots))
         *arrays, keys, ballots = map(np.concatenate, zip(*parts, strict=True))
         found = Spans(*arrays)
@@ -105,16 +100,30 @@ class Tagger:
             analyses,
         )
 
-    def sentences(self, document: Document) -> tuple[tuple[tuple[int, int], ...], ...]:
-        """The offsets of each sentence's tokens."""
-        sentences: list[tuple[tuple[int, int], ...]] = []
-        for offset, piece in pieces(document):
-            tokens = prepare([piece], self._language).tokens
-            every = np.arange(len(tokens.first))
-            start, end = ((side + offset).tolist() for side in tokens.offsets(every, every))
+    def sentences(self, documents: Sequence[Document]) -> list[tuple[_Sentence, ...]]:
+        """For each document, the offsets of each sentence's tokens."""
+        found: list[list[_Sentence]] = [[] for _ in documents]
+        for batch, indexes, offsets in self._batches(documents):
+            tokens = batch.tokens
+            every, shift = np.arange(len(tokens.first)), offsets[tokens.document]
+            start, end = ((side + shift).tolist() for side in tokens.offsets(every, every))
+            spans = tuple(zip(start, end, strict=True))
+            owners = indexes[tokens.document[tokens.first]].tolist()
             bounds = pairwise([*every[tokens.first].tolist(), len(every)])
-            sentences += (tuple(zip(start[a:b], end[a:b], strict=True)) for a, b in bounds)
-        return tuple(sentences)
+            for owner, (a, b) in zip(owners, bounds, strict=True):
+                found[owner].append(spans[a:b])
+        return list(map(tuple, found))
+
+    def _batches(self, documents: Sequence[Document]) -> Iterator[tuple[Batch, Ints, Ints]]:
+        """Batches of pieces, with each piece's document and its offset there."""
+        sized = (
+            ((index, offset, piece), len(piece.text))
+            for index, document in enumerate(documents)
+            for offset, piece in pieces(document)
+        )
+        for some in in_batches(sized, 2 * BATCH):
+            indexes, offsets, texts = zip(*some, strict=True)
+            yield prepare(texts, self._language), np.array(indexes), np.array(offsets)
 
     def _find(self, batch: Batch, confidence: bool) -> tuple[Found, Ints]:
         """The spans, and each one's row in the user's list or -1."""

@@ -14,7 +14,7 @@ from bsnlp_ner.tagger.pieces import pieces
 
 def sentences(text, lang):
     tagger = Tagger(Baseline(("PER",), {}), shipped_languages()[lang])
-    return tagger.sentences(Document(text=text, lang=lang))
+    return tagger.sentences([Document(text=text, lang=lang)])[0]
 
 
 @pytest.mark.parametrize(
