@@ -123,10 +123,11 @@ def pipeline_rows(bench: Bench) -> Iterator[list[str]]:
     commands = [
         (sys.executable, textbook.__file__, bench.textbook_models(), bench.raw),
         (*tag, bench.raw, bench.out, "--jobs", 1),
+        *((*tag, bench.tenfold(), bench.out, "--jobs", jobs) for jobs in (1, 2)),
     ]
     # By turns, so that a busy moment does not fall on one of them alone.
     turns = [[bench.cost(*each, repeats=1) for each in commands] for _ in range(bench.repeats)]
-    bar, ours = map(min, zip(*turns, strict=True))
+    bar, ours, *tenfold = map(min, zip(*turns, strict=True))
 
     def row(label: str, cost: Cost, size: int) -> list[str]:
         ratio = (size / cost.seconds) / (tokens / bar.seconds)
@@ -134,8 +135,7 @@ def pipeline_rows(bench: Bench) -> Iterator[list[str]]:
 
     yield row("Textbook CRF, which only tags", bar, tokens)
     yield row("`tag --jobs 1`", ours, tokens)
-    for jobs in (1, 2):
-        cost = bench.cost(*tag, bench.tenfold(), bench.out, "--jobs", jobs, repeats=1)
+    for jobs, cost in enumerate(tenfold, 1):
         yield row(f"`tag --jobs {jobs}`, ten times the documents", cost, 10 * tokens)
     for name, (label, count) in peers.installed().items():
         sample = sorted(bench.raw.glob("*/ru/*.txt"))[::4][:count]

@@ -41,8 +41,10 @@ def profiles(
     names = np.fromiter(map(numbers.get, units, repeat(-1), strict=False), np.int32)
     rarity = np.array([log(1 + len(rows) / (c.count or 1)) * (c in telling) for c in every] + [0])
     asked = np.flatnonzero([cluster in found for cluster in every])
-    for share in np.array_split(asked, min(1 + len(names) // _SHARE, _MOST_SHARES)):
-        for own, other, weight in _company(np.isin(names, share).nonzero()[0], names, rarity):
+    shares = min(1 + len(names) // _SHARE, _MOST_SHARES)
+    for share in range(shares):  # in strides, since the frequent names come first
+        places = np.isin(names, asked[share::shares]).nonzero()[0]
+        for own, other, weight in _company(places, names, rarity):
             found[every[own]][every[other]] = weight
     return found
 
