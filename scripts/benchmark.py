@@ -29,6 +29,7 @@ from bsnlp_ner.formats.slavicner import read_slavicner
 _COMMAND = (sys.executable, "-m", "bsnlp_ner")
 _CAPITALISED = re.compile(r"(?<=[^\W\d_] )[A-ZА-Я][^\W\d_]{3,}")
 _ARTICLES = 200
+_API = "import sys, bsnlp_ner; p = bsnlp_ner.Pipeline.load(); p.run(p.read(sys.argv[1]))"
 # A process's peak memory starts from its parent's, so a small parent does the measuring.
 _TIMER = """
 import resource, subprocess, sys, time
@@ -197,6 +198,10 @@ def command_rows(bench: Bench) -> Iterator[list[str]]:
     bench.cost(*_COMMAND, "submit", raw, bench.work / "run.zip", *edition, repeats=1)
     for label, command in commands.items():
         yield [label, *bench.cost(*_COMMAND, *command).cells()]
+    yield ["`pipeline.run`, in Python", *bench.cost(sys.executable, "-c", _API, raw).cells()]
+    corpus = ("--corpus", bench.data / "bsnlp2019", "--lang", "pl")
+    cost = bench.cost(*_COMMAND, "train", *corpus, "--out", out / "models", repeats=1)
+    yield ["`train --corpus`, the Polish part of `bsnlp2019`", *cost.cells()]
 
 
 @click.command(help=__doc__)
