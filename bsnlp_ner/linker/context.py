@@ -26,10 +26,12 @@ def profiles(
     wanted: Collection[Cluster], clusters: Clusters, rows: Sequence[Sequence[Unit]]
 ) -> dict[Cluster, Profile]:
     """For each wanted cluster, a unit vector of its neighbours, in which rare ones weigh most."""
+    if not wanted:
+        return {}
     found: dict[Cluster, Profile] = {cluster: {} for cluster in wanted}
     # A name seen in one language only says nothing about a translation.
     telling = {cluster for cluster in clusters.values() if len(cluster.languages) > 1}
-    if not found or not telling:
+    if not telling:
         return found
     every = sorted(telling.union(found), key=lambda cluster: cluster.units[0].number)
     numbers: dict[Unit | None, int] = {

@@ -36,33 +36,23 @@ class Crf:
         """Token × label."""
         dense, sparse = [], dict[int, tuple[Ints, list[tuple[Floats, Ints]]]]()
         for _, keys, thing, tokens in groups:
-            part = self._weigh(keys), thing
+            part = _add_rows([(self.weights, row) for row in self._index(keys)], 1), thing
             if tokens is None:
                 dense.append(part)
             else:
                 sparse.setdefault(id(tokens), (tokens, []))[1].append(part)
-        total = _add_rows(dense)
+        total = _add_rows(dense, 0)
         for tokens, parts in sparse.values():
-            total[tokens] += _add_rows(parts)
-        return total
-
-    def _weigh(self, keys: Keys) -> Floats:
-        """Thing × label, and a last row of zeros for the index -1."""
-        rows = self._index(keys)
-        total = np.zeros((rows.shape[1] + 1, self.weights.shape[1]), np.float32)
-        step = max(2 * _ROWS // len(rows), 1)
-        for at in range(0, rows.shape[1], step):
-            block = self.weights.take(rows[:, at : at + step], axis=0)
-            np.add.reduce(block, out=total[:-1][at : at + step])
+            total[tokens] += _add_rows(parts, 0)
         return total
 
 
-def _add_rows(parts: Sequence[tuple[Floats, Ints]]) -> Floats:
-    """The sum of `table[rows]` over the parts."""
+def _add_rows(parts: Sequence[tuple[Floats, Ints]], spare: int) -> Floats:
+    """The sum of `table[rows]` over the parts, and `spare` rows of zeros for the index -1."""
     count, width = len(parts[0][1]), parts[0][0].shape[1]
-    total = np.zeros((count, width), np.float32)
+    total = np.zeros((count + spare, width), np.float32)
     for start in range(0, count, _ROWS):
-        block = total[start : start + _ROWS]
+        block = total[start : min(start + _ROWS, count)]
         for table, rows in parts:
             block += table.take(rows[start : start + _ROWS], axis=0)
     return total

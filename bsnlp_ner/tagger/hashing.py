@@ -20,7 +20,6 @@ _BASE = 0x9E3779B97F4A7C15
 _MIX = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
 _EMPTY = np.iinfo(np.uint32).max
-_FEW = 64
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -121,7 +120,6 @@ class Index:
         size = max(1 << bits, int(slots.max(initial=0)) + 1) + 1
         self._keys = np.full(size, _EMPTY, np.uint32)
         self._keys[slots] = keys
-        self._sorted, self._slots = keys, np.append(slots, np.int32(size - 1))
         self._rows = np.zeros(size, np.int32)
         self._rows[slots] = ranks + 1
 
@@ -131,12 +129,9 @@ class Index:
         slots = (wanted >> self._shift).astype(np.intp)
         found = self._keys.take(slots)
         behind = (found < wanted).nonzero()[0]
-        while len(behind) > _FEW:
+        while len(behind):
             slots[behind] = moved = slots[behind] + 1
             found[behind] = next_keys = self._keys.take(moved)
             behind = behind[next_keys < wanted[behind]]
-        if len(behind):  # for the last few, one search is quicker than many rounds
-            slots[behind] = nearest = self._slots.take(self._sorted.searchsorted(wanted[behind]))
-            found[behind] = self._keys.take(nearest)
         rows: Ints = self._rows.take(slots) * (found == wanted)
         return rows.reshape(keys.shape)
